@@ -1,0 +1,23 @@
+"""Array aliases, and two idioms for ragged data."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Arrays = dict[str, Array]
+
+
+def offsets_of(lengths: Iterable[int] | Array) -> Array:
+    """Where each of several concatenated sequences starts, and where the last one ends."""
+    if not isinstance(lengths, np.ndarray):
+        lengths = np.fromiter(lengths, np.int64)
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def positions_of(starts: Array, ends: Array) -> Array:
+    """The concatenation of ``range(start, end)`` over the spans."""
+    offsets = offsets_of(ends - starts)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], ends - starts)

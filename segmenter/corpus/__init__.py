@@ -1,0 +1,1 @@
+"""Text as arrays of units, and the readers of each file format."""

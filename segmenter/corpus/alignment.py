@@ -1,0 +1,70 @@
+"""Laying segmented lines (gold, or a tool's output) over the units of a text.
+
+Positions are counted in decomposed characters, spaces apart, so that neither side's Unicode
+normal form matters.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import numpy as np
+
+from segmenter.arrays import Array, offsets_of
+from segmenter.corpus.corpus import Corpus
+from segmenter.corpus.text import nfc
+from segmenter.errors import InputError
+
+
+def _nfd(text: str) -> str:
+    return unicodedata.normalize("NFD", text)
+
+
+def unspaced(line: str) -> str:
+    return "".join(line.split())
+
+
+def check_same_text(lines: Sequence[str], name: str, expected: Sequence[str], other: str) -> None:
+    """Name the first line that differs in more than spaces. Blank lines do not count."""
+    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    wanted = (line for line in expected if line.strip())
+    for entry, reference in zip_longest(numbered, wanted):
+        if entry is None:
+            raise InputError(f"{name} ends at line {len(lines)}, before {other} does")
+        if reference is None:
+            raise InputError(f"{name}, line {entry[0]} is past the end of {other}")
+        found, reference = nfc(unspaced(entry[1])), nfc(unspaced(reference))
+        if found != reference:
+            pairs = enumerate(zip_longest(found, reference))
+            start = max(next(k for k, (a, b) in pairs if a != b) - 10, 0)
+            raise InputError(
+                f"{name}, line {entry[0]} has {found[start : start + 30]!r} where {other} has "
+                f"{reference[start : start + 30]!r}"
+            )
+
+
+def character_bits(segmented: Sequence[str]) -> Array:
+    """One bit a decomposed character: whether a word ends there."""
+    ends = offsets_of(len(word) for line in segmented for word in _nfd(line).split())
+    bits = np.zeros(ends[-1], np.uint8)
+    bits[ends[1:] - 1] = 1
+    return bits
+
+
+def last_characters(corpus: Corpus) -> Array:
+    """The index of each unit's last decomposed character."""
+    widths = np.array([len(_nfd(unit)) for unit in corpus.alphabet], np.int32)
+    return np.cumsum(widths[corpus.units]) - 1
+
+
+def boundary_bits(corpus: Corpus, segmented: Sequence[str]) -> Array:
+    """One bit a unit. A boundary inside a unit cannot be represented, and is dropped."""
+    return character_bits(segmented)[last_characters(corpus)]
+
+
+def decomposed(segmented: Sequence[str]) -> tuple[Array, Array]:
+    """The decomposed characters of the non-blank lines as dense ids, and their offsets."""
+    lines = [unspaced(_nfd(line)) for line in segmented if line.strip()]
+    codes = np.frombuffer("".join(lines).encode("utf-32-le", "surrogatepass"), np.uint32)
+    ids = np.cumsum(np.bincount(codes) > 0, dtype=np.int32) - 1
+    return ids[codes], offsets_of(map(len, lines))

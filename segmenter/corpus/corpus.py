@@ -1,0 +1,55 @@
+"""Sentences as one array of unit ids."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+
+import numpy as np
+
+from segmenter.arrays import Array
+
+# What is known of the bit after a unit.
+FREE, BREAK, JOIN = 0, 1, 2
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """All that a sampler may see of a text.
+
+    Attributes
+    ----------
+    units : (n,) int32
+        Indices into `alphabet`.
+    offsets : (sentences + 1,) int64
+        Sentence k is ``units[offsets[k]:offsets[k + 1]]``, and is never empty.
+    constraints : (n,) uint8
+        FREE, BREAK or JOIN after each unit; always BREAK at the end of a sentence.
+    alphabet
+        Each unit's spelling, in NFC.
+    """
+
+    units: Array
+    offsets: Array
+    constraints: Array
+    alphabet: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.units)
+
+    @property
+    def sentences(self) -> int:
+        return len(self.offsets) - 1
+
+    def constrain(self, bits: Array) -> Array:
+        """`bits` as labels, with the known ones put right."""
+        known = self.constraints == BREAK
+        return np.where(self.constraints == FREE, bits.astype(bool), known).astype(np.uint8)
+
+    def spell(self, start: int, end: int) -> str:
+        return "".join([self.alphabet[unit] for unit in self.units[start:end].tolist()])
+
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(json.dumps(self.alphabet).encode())
+        for array in (self.units, self.offsets, self.constraints):
+            digest.update(array.data)
+        return digest.hexdigest()

@@ -1,0 +1,90 @@
+"""The formats of text to segment, each read into the same `Sentence`s."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from segmenter.corpus.alignment import unspaced
+from segmenter.corpus.lines import Line
+from segmenter.corpus.text import graphemes
+from segmenter.errors import InputError
+
+
+class Sentence(NamedTuple):
+    """What the model may see of a line, and its gold words with spaces between, if known."""
+
+    line: Line
+    gold: str | None
+
+
+def plain(lines: Iterable[str]) -> Iterator[Sentence]:
+    return (Sentence(line, None) for line in lines)
+
+
+def spaced_gold(lines: Iterable[str]) -> Iterator[Sentence]:
+    return (Sentence(unspaced(line), line) for line in lines)
+
+
+def prepared(lines: Iterable[str], name: str) -> Iterator[Sentence]:
+    """Units with spaces between, and no word boundaries."""
+    for number, line in enumerate(lines, 1):
+        if ";eword" in line:
+            raise InputError(f"{name}, line {number} has ;eword tags: set data.format=wordseg")
+        yield Sentence(line.split(), None)
+
+
+def boundaries(
+    lines: Iterable[str], name: str, bits: Iterable[str], bits_name: str
+) -> Iterator[Sentence]:
+    """Lines without spaces, and for each a line of 0s and 1s: a digit a character."""
+    digit_lines = ((number, unspaced(line)) for number, line in enumerate(bits, 1) if line.strip())
+    for row, line in enumerate(map(unspaced, lines), 1):
+        if not line:
+            yield Sentence("", "")
+            continue
+        number, digits = next(digit_lines, (0, ""))
+        if not digits:
+            raise InputError(f"{bits_name} has no boundaries for {name}, line {row}")
+        where = f"{bits_name}, line {number}"
+        characters = list(line) if len(line) == len(digits) else graphemes(line)
+        if digits.strip("01"):
+            raise InputError(f"{where} may hold only 0 and 1, not {digits.strip('01')[0]!r}")
+        if len(characters) != len(digits):
+            raise InputError(
+                f"{where} has {len(digits)} digits for the {len(characters)} characters of "
+                f"{name}, line {row}"
+            )
+        if digits[-1] != "1":
+            raise InputError(f"{where} must end in 1, as a sentence ends with a word")
+        marked = [
+            unit + " " * (digit == "1") for unit, digit in zip(characters, digits, strict=True)
+        ]
+        yield Sentence(line, "".join(marked))
+    for number, _ in digit_lines:
+        raise InputError(f"{bits_name}, line {number} is past the end of {name}")
+
+
+def wordseg(lines: Iterable[str], name: str, unit: str) -> Iterator[Sentence]:
+    for words in wordseg_words(lines, name, unit):
+        yield Sentence([part for word in words for part in word], " ".join(map("".join, words)))
+
+
+def wordseg_words(lines: Iterable[str], name: str, unit: str) -> Iterator[list[list[str]]]:
+    """Phones with spaces between, `;esyll` after each syllable and `;eword` after each word."""
+    for number, line in enumerate(lines, 1):
+        *tagged_words, rest = line.split(";eword")
+        if rest.strip():
+            raise InputError(
+                f"{name}, line {number} must end in ;eword (untagged: data.format=prepared)"
+            )
+        if unit == "syllable" and tagged_words and ";esyll" not in line:
+            raise InputError(f"{name}, line {number} has no ;esyll, which data.unit=syllable needs")
+        yield [
+            [unspaced(syllable) for syllable in word.split(";esyll") if syllable.strip()]
+            if unit == "syllable"
+            else word.replace(";esyll", " ").split()
+            for word in tagged_words
+        ]
+
+
+def from_words(sentences: Iterable[list[str]]) -> Iterator[Sentence]:
+    return spaced_gold(" ".join(map(unspaced, words)) for words in sentences)

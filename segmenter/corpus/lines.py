@@ -1,0 +1,87 @@
+"""Reading lines of text, and the limits on their size."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from pathlib import Path
+from typing import TypeVar
+
+from segmenter.errors import InputError
+from segmenter.storage import PathLike
+
+# A string is cut into grapheme clusters; any other sequence is the units themselves.
+Line = str | Sequence[str]
+
+ENCODING = "utf-8-sig"
+MAX_LINE = 10_000_000
+MAX_CORPUS = 250_000_000
+_BLOCK = 250_000
+
+# Bytes that did not decode, or the NULs of UTF-16 read as something else.
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+_Item = TypeVar("_Item", bound=Sized)
+
+
+def stream_lines(path: PathLike, encoding: str = ENCODING) -> Iterator[str]:
+    """The lines of a file without their ends. A file with no text is an error."""
+    advice = f"is not {encoding} text: set data.encoding (utf-16, gb18030, cp1252, ...)"
+    blank = True
+    try:
+        with open(path, encoding=encoding, errors="surrogateescape") as file:
+            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 2), ""), 1):
+                line = line.removesuffix("\n").removeprefix("\ufeff")
+                if _NOT_TEXT.search(line):
+                    raise InputError(f"{path}, line {number} {advice}")
+                check_line(line, f"{path}, line {number}")
+                blank = blank and not line.strip()
+                yield line
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise InputError(f"{path} {advice}") from None
+    except LookupError:
+        raise InputError(f"data.encoding: no text encoding is called {encoding!r}") from None
+    if blank:
+        raise InputError(f"{path} is empty")
+
+
+def read_lines(path: PathLike, encoding: str = ENCODING) -> list[str]:
+    """All of `stream_lines`, unless they pass the limit on a corpus."""
+    if Path(path).is_file():
+        # No encoding spends more than four bytes on a character.
+        check_corpus(Path(path).stat().st_size // 4, str(path))
+    lines: list[str] = []
+    size = 0
+    for block in blocks(stream_lines(path, encoding)):
+        size += sum(map(len, block))
+        check_corpus(size, str(path))
+        lines += block
+    return lines
+
+
+def check_line(line: Sized, where: str) -> None:
+    if len(line) > MAX_LINE:
+        raise InputError(f"{where} is past the limit of {MAX_LINE:,} characters a line")
+
+
+def check_corpus(size: int, where: str) -> None:
+    if size > MAX_CORPUS:
+        raise InputError(f"{where} is past the limit of {MAX_CORPUS:,} characters a corpus")
+
+
+def check_many(name: str, lines: object, items: str = "lines") -> None:
+    if isinstance(lines, str | bytes | Path):
+        raise InputError(f"{name} must be a list of {items}, not a single {type(lines).__name__}")
+
+
+def blocks(items: Iterable[_Item], size: int = _BLOCK) -> Iterator[list[_Item]]:
+    """Consecutive items in lists of about `size` units, to bound memory."""
+    block: list[_Item] = []
+    filled = 0
+    for item in items:
+        block.append(item)
+        filled += len(item) + 1
+        if filled >= size:
+            yield block
+            block, filled = [], 0
+    if block:
+        yield block

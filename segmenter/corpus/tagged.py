@@ -1,0 +1,97 @@
+"""The formats of sentences that are already words, with or without tags."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any
+
+import conllu
+from conllu.exceptions import ParseException
+
+from segmenter.errors import InputError
+
+TaggedSentence = list[tuple[str, str]]
+
+_CONLLU_COLUMNS = 10
+
+
+def _paragraphs(lines: Iterable[str]) -> Iterator[Iterator[tuple[int, str]]]:
+    groups = groupby(enumerate(lines, 1), key=lambda entry: bool(entry[1].strip()))
+    return (group for filled, group in groups if filled)
+
+
+def word_tag_lines(lines: Iterable[str], name: str) -> Iterator[TaggedSentence]:
+    """A word and its tag on each line, and a blank line between sentences."""
+    for paragraph in _paragraphs(lines):
+        sentence = []
+        for number, line in paragraph:
+            # A word may hold a space if a tab marks its end.
+            fields = [
+                field.strip()
+                for field in line.strip().split("\t" if "\t" in line.strip() else None)
+            ]
+            fields = list(filter(None, fields))
+            if len(fields) != 2:
+                raise InputError(
+                    f"{name}, line {number} must be word<TAB>tag, not {line[:40]!r} (other "
+                    "formats: data.format=conllu, or data.test_format=text for untagged text)"
+                )
+            sentence.append((fields[0], fields[1]))
+        yield sentence
+
+
+def _conllu_rows(lines: Iterable[str], name: str) -> Iterator[list[tuple[int, Any]]]:
+    for paragraph in _paragraphs(lines):
+        numbered = [
+            (number, line.strip())
+            for number, line in paragraph
+            if not line.lstrip().startswith("#")
+        ]
+        rows = []
+        for number, line in numbered:
+            columns = [column.strip() for column in line.split("\t")]
+            if len(columns) != _CONLLU_COLUMNS or not all(columns[:2]):
+                raise InputError(
+                    f"{name}, line {number} is not CoNLL-U, which has 10 tab-separated columns"
+                )
+            try:
+                token_id = conllu.parser.parse_id_value(columns[0])
+            except ParseException:
+                token_id = None
+            if token_id is None:
+                raise InputError(f"{name}, line {number}: {columns[0]!r} is not a CoNLL-U word id")
+            token = dict(zip(conllu.parser.DEFAULT_FIELDS, columns, strict=True))
+            rows.append((number, token | {"id": token_id}))
+        if rows:
+            yield rows
+
+
+def conllu_words(lines: Iterable[str], name: str, tagset: str) -> Iterator[TaggedSentence]:
+    """The syntactic words, without ranges and empty nodes. Tagset "none" needs no tags."""
+    for rows in _conllu_rows(lines, name):
+        words = [(number, token) for number, token in rows if isinstance(token["id"], int)]
+        for number, token in words:
+            if tagset != "none" and token[tagset] in ("_", ""):
+                raise InputError(
+                    f"{name}, line {number} has no {tagset.upper()} tag (data.tagset is upos or "
+                    "xpos, or none for a file to tag)"
+                )
+        if words:
+            yield [(token["form"], token.get(tagset, "_")) for _, token in words]
+
+
+def surface_tokens(lines: Iterable[str], name: str) -> Iterator[list[str]]:
+    """The tokens as written. A range is one token, since its words need not spell it."""
+    for rows in _conllu_rows(lines, name):
+        forms, covered = [], 0
+        for _, token in rows:
+            match token["id"]:
+                case (_, "-", last):
+                    forms.append(token["form"])
+                    covered = last
+                case int(number) if number > covered:
+                    forms.append(token["form"])
+        yield forms
+
+
+def format_tagged(words: list[str], tags: list[str]) -> str:
+    return "".join([f"{word}\t{tag}\n" for word, tag in zip(words, tags, strict=True)]) + "\n"

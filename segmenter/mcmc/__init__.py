@@ -1,0 +1,1 @@
+"""What every sampler shares: the loop, schedules, estimates and checkpoints."""

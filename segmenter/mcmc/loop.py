@@ -1,0 +1,92 @@
+"""The one loop that drives any chain."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from segmenter.arrays import Array, Arrays
+from segmenter.mcmc.chain import Chain, Record
+from segmenter.mcmc.checkpoint import Checkpoint, held_signals
+from segmenter.mcmc.estimates import Samples
+from segmenter.mcmc.schedules import Schedule
+from segmenter.storage import Header, nest, unnest
+
+Callback = Callable[[Record], object]
+
+
+class Loop:
+    """A chain, its generator and its past.
+
+    `describe` adds the task's own figures to each record. It alone may know the gold labels.
+    """
+
+    def __init__(
+        self,
+        chain: Chain,
+        schedule: Schedule,
+        iterations: int,
+        counted: range,
+        rng: np.random.Generator,
+        describe: Callable[[Samples], Record],
+    ) -> None:
+        self.chain, self.schedule, self.iterations = chain, schedule, iterations
+        self.rng, self.describe = rng, describe
+        self.samples = Samples(chain, counted)
+        self.history: list[Record] = []
+
+    def run(self, callback: Callback | None, checkpoint: Checkpoint | None) -> None:
+        """Pass a record an iteration to `callback`, those of a restored past first.
+
+        With a checkpoint, a signal or an exception from `callback` saves the run on its way.
+        """
+        callback = callback or (lambda record: None)
+        for record in self.history:
+            callback(record)
+        while len(self.history) <= self.iterations:
+            with held_signals(checkpoint is not None) as held:
+                self.history.append(self._advance())
+                stopping = True
+                try:
+                    callback(self.history[-1])
+                    stopping = len(self.history) > self.iterations
+                finally:
+                    if checkpoint and (stopping or held or checkpoint.due()):
+                        checkpoint.save(*self.state())
+
+    def _advance(self) -> Record:
+        iteration, chain = len(self.history), self.chain
+        tau = float(self.schedule(max(iteration, 1), max(self.iterations, 1)))
+        before: Array = chain.labels.copy()
+        started = time.perf_counter()
+        diagnostics = chain.sweep(tau, self.rng) if iteration else {}
+        seconds = time.perf_counter() - started if iteration else 0.0
+        if iteration:
+            chain.settle()
+        log_joint = chain.log_joint()
+        self.samples.add(iteration, log_joint)
+        return {
+            "iteration": iteration,
+            "tau": tau,
+            "log_joint": log_joint,
+            "nbc": int(np.count_nonzero(before != chain.labels)),
+            "sweep_seconds": seconds,
+            **self.describe(self.samples),
+            **diagnostics,
+        }
+
+    def summary(self) -> Record:
+        """The last iteration's NBC and tau, and the time that all the sweeps took."""
+        seconds = sum(record["sweep_seconds"] for record in self.history)
+        last = self.history[-1]
+        return {"nbc": last["nbc"], "tau": last["tau"], "sampling_seconds": seconds}
+
+    def state(self) -> tuple[Header, Arrays]:
+        header = {"rng": self.rng.bit_generator.state, "history": self.history}
+        return header, nest("chain", self.chain.state()) | nest("samples", self.samples.state())
+
+    def restore(self, header: Header, arrays: Arrays) -> None:
+        self.rng.bit_generator.state = header["rng"]
+        self.history = header["history"]
+        self.chain.restore(unnest("chain", arrays))
+        self.samples.restore(unnest("samples", arrays))
