@@ -1,0 +1,1 @@
+"""Word segmentation: models, samplers, starts and scores."""

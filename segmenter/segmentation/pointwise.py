@@ -1,0 +1,64 @@
+"""The chain that resamples one boundary at a time."""
+
+import numpy as np
+
+from segmenter.arrays import Array, Arrays
+from segmenter.mcmc.chain import Record
+from segmenter.segmentation import pointwise_kernel
+from segmenter.segmentation.chain import WordChain
+from segmenter.segmentation.dirichlet_joint import dirichlet_log_joint
+from segmenter.segmentation.franchise import Parameters
+from segmenter.segmentation.models import DirichletProcess
+from segmenter.segmentation.prior import Prior
+from segmenter.segmentation.word_counts import new_counts, refill
+from segmenter.segmentation.word_table import word_ends
+
+
+class PointwiseChain(WordChain):
+    def __init__(self, model: DirichletProcess, prior: Prior, labels: Array) -> None:
+        super().__init__(prior, labels)
+        self.model, self.parameters = model, Parameters.of(model)
+        self.counts = new_counts(prior)
+        self.restore(self.state())
+
+    def jump_to(self, labels: Array, rng: np.random.Generator) -> None:
+        self.restore({"labels": labels})
+
+    def state(self) -> Arrays:
+        return {"labels": self.labels}
+
+    def restore(self, state: Arrays) -> None:
+        self.labels[:] = state["labels"]
+        refill(self.counts, self.prior, self.labels, self.model.s * self.prior.listed_mass)
+        self.recount()
+        self._fit_base()
+
+    def _fit_base(self) -> None:
+        self.masses = pointwise_kernel.new_masses(self.prior.weights(self.types), self.model.s)
+
+    def sweep(self, tau: float, rng: np.random.Generator) -> Record:
+        # Four sites share each 64 random bits.
+        brackets = rng.bit_generator.random_raw(len(self.labels) // 4 + 1).view(np.uint16)
+        brackets &= pointwise_kernel.BRACKETS - 1
+        pointwise_kernel.sweep(
+            self.counts,
+            self.masses,
+            self.labels,
+            self.prior.corpus.constraints,
+            word_ends(self.labels),
+            float(self.model.gamma),
+            float(self.model.s),
+            float(tau),
+            pointwise_kernel.thresholds_at(tau),
+            brackets,
+            rng,
+        )
+        return {}
+
+    def settle(self) -> None:
+        self.recount()
+        if self.prior.base.refitted:
+            self._fit_base()
+
+    def log_joint(self) -> float:
+        return dirichlet_log_joint(self.model, self.prior, self.masses.weights, self.types)
