@@ -1,0 +1,1 @@
+"""Part-of-speech tagging with a hidden Markov model."""

@@ -1,0 +1,136 @@
+"""Gibbs sampling of tags.
+
+``P(y_t = y | rest) ~ (p(y | y_{t-1}) p(x_t | y) p(y_{t+1} | y)) ** tau``
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from segmenter.arrays import Array, Arrays
+from segmenter.jit import inline, kernel, rarely, vectorised
+from segmenter.mcmc.chain import Chain, Record
+from segmenter.tagging.exact import log_probabilities
+from segmenter.tagging.hmm import Trellis
+
+# Tempered factors are raised to at least exp(_FLOOR), so that a product of three is still a
+# normal double. That cannot be seen in a total above _TRUSTED; any other is redone in logarithms.
+_FLOOR = -230.0
+_TRUSTED = 1e-80
+_LANES = 8
+
+
+class _Factors(NamedTuple):
+    """Rows over the tag y, each relative to its largest entry and padded to whole SIMD lanes."""
+
+    out_of: Array
+    emission: Array
+    into: Array
+
+
+def _relative(log_rows: Array) -> Array:
+    padding = -log_rows.shape[1] % _LANES
+    relative = log_rows - log_rows.max(axis=1, keepdims=True)
+    return np.ascontiguousarray(np.pad(relative, ((0, 0), (0, padding)), constant_values=-np.inf))
+
+
+@vectorised
+def _multiply(
+    factors: _Factors, before: np.uint64, word: np.uint64, after: np.uint64, weights: Array
+) -> float:
+    out_of, emission, into = factors.out_of[before], factors.emission[word], factors.into[after]
+    total = 0.0
+    for tag in range(len(weights)):
+        weight = out_of[tag] * emission[tag] * into[tag]
+        weights[tag] = weight
+        total += weight
+    return total
+
+
+@inline
+def _exponentiate(
+    logs: _Factors, before: np.uint64, word: np.uint64, after: np.uint64, tau: float, weights: Array
+) -> float:
+    top, total = -np.inf, 0.0
+    for tag in range(len(weights)):
+        weights[tag] = logs.out_of[before, tag] + logs.emission[word, tag] + logs.into[after, tag]
+        top = max(top, weights[tag])
+    for tag in range(len(weights)):
+        gap = tau * (weights[tag] - top)
+        weights[tag] = math.exp(gap) if gap > _FLOOR else 0.0
+        total += weights[tag]
+    return total
+
+
+@kernel
+def _sweep(
+    trellis: Trellis,
+    logs: _Factors,
+    tempered: _Factors,
+    tau: float,
+    labels: Array,
+    uniforms: Array,
+    weights: Array,
+) -> None:
+    edge = len(trellis.transition) - 1
+    for sentence in range(len(trellis.offsets) - 1):
+        before, last = np.uint64(edge), trellis.offsets[sentence + 1] - 1
+        for t in range(trellis.offsets[sentence], last + 1):
+            word, after = (
+                np.uint64(trellis.words[t]),
+                np.uint64(labels[t + 1] if t < last else edge),
+            )
+            total = _multiply(tempered, before, word, after, weights)
+            if rarely(total < _TRUSTED):
+                total = _exponentiate(logs, before, word, after, tau, weights)
+            # The present tag takes the first share of the draw, since it usually stays.
+            before = np.uint64(labels[t])
+            remaining = uniforms[t] * total - weights[before]
+            if remaining >= 0:
+                weights[before] = 0.0
+                for tag in range(edge):
+                    remaining -= weights[tag]
+                    if remaining < 0:
+                        labels[t] = before = np.uint64(tag)
+                        break
+
+
+class TagChain(Chain):
+    """Starts from uniformly random tags."""
+
+    def __init__(self, trellis: Trellis, rng: np.random.Generator) -> None:
+        self.trellis, self.label_count = trellis, trellis.emission.shape[1]
+        self.labels = rng.integers(self.label_count, size=len(trellis.words), dtype=np.int16)
+        transition = trellis.transition
+        self._logs = _Factors(
+            *map(_relative, (transition[:, :-1], trellis.emission, transition[:-1].T))
+        )
+        self._tempered, self._tau = _Factors(*map(np.empty_like, self._logs)), 0.0
+        self.settle()
+
+    def sweep(self, tau: float, rng: np.random.Generator) -> Record:
+        if tau != self._tau:
+            self._tau = tau
+            for log_rows, rows in zip(self._logs, self._tempered, strict=True):
+                np.exp(np.maximum(np.multiply(log_rows, tau, out=rows), _FLOOR, out=rows), out=rows)
+        weights = np.empty(self._logs.into.shape[1])
+        uniforms = rng.random(len(self.labels))
+        _sweep(self.trellis, self._logs, self._tempered, float(tau), self.labels, uniforms, weights)
+        return {}
+
+    def settle(self) -> None:
+        self._log_joints = log_probabilities(self.trellis, self.labels)
+
+    def log_joint(self) -> float:
+        return float(self._log_joints.sum())
+
+    def independent_parts(self, log_joint: float) -> tuple[Array, Array]:
+        return self.trellis.offsets, self._log_joints
+
+    def state(self) -> Arrays:
+        return {"labels": self.labels}
+
+    def restore(self, state: Arrays) -> None:
+        self.labels[:] = state["labels"]
+        self.settle()
