@@ -1,0 +1,54 @@
+"""Unsupervised word segmentation and HMM tagging by Gibbs sampling.
+
+The names below are the public interface. Everything in the subpackages may change.
+"""
+
+from segmenter.api.loading import load
+from segmenter.api.segmenting import Segmenter, evaluate
+from segmenter.api.tagging import Tagger
+from segmenter.errors import InputError
+from segmenter.mcmc.estimates import BestSample, LastSample, MinimumBayesRisk
+from segmenter.mcmc.schedules import (
+    ConstantSchedule,
+    GeometricSchedule,
+    IncrementSchedule,
+    LinearSchedule,
+    StepSchedule,
+)
+from segmenter.segmentation.bases import BigramBase, LearnedBase, UniformBase, UnigramBase
+from segmenter.segmentation.em_init import EMInit
+from segmenter.segmentation.inits import AllBoundaries, NoBoundaries, RandomInit
+from segmenter.segmentation.models import DirichletProcess, PitmanYorBigram
+from segmenter.segmentation.samplers import BlockedSampler, PointwiseSampler
+from segmenter.tagging.hmm import HiddenMarkovModel
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "AllBoundaries",
+    "BestSample",
+    "BigramBase",
+    "BlockedSampler",
+    "ConstantSchedule",
+    "DirichletProcess",
+    "EMInit",
+    "GeometricSchedule",
+    "HiddenMarkovModel",
+    "IncrementSchedule",
+    "InputError",
+    "LastSample",
+    "LearnedBase",
+    "LinearSchedule",
+    "MinimumBayesRisk",
+    "NoBoundaries",
+    "PitmanYorBigram",
+    "PointwiseSampler",
+    "RandomInit",
+    "Segmenter",
+    "StepSchedule",
+    "Tagger",
+    "UniformBase",
+    "UnigramBase",
+    "evaluate",
+    "load",
+]

@@ -1,0 +1,1 @@
+"""The estimators that programs use. The package's root exports them."""

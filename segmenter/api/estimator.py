@@ -1,0 +1,80 @@
+"""What `Segmenter` and `Tagger` share: the settings of a run, and running it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar
+
+import numpy as np
+
+from segmenter.errors import InputError, check_integer
+from segmenter.mcmc.chain import Chain, Record
+from segmenter.mcmc.checkpoint import Checkpoint
+from segmenter.mcmc.estimates import Decode, LastSample, Samples
+from segmenter.mcmc.loop import Callback, Loop
+from segmenter.mcmc.options import Option
+from segmenter.mcmc.schedules import ConstantSchedule, Schedule
+from segmenter.storage import Header
+
+CHECKPOINT_SECONDS = 300.0
+_Item = TypeVar("_Item")
+
+
+@dataclass(kw_only=True)
+class Estimator:
+    anneal: Schedule = ConstantSchedule()
+    decode: Decode = LastSample()
+    iterations: int = 100
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_kind("anneal", self.anneal, Schedule, "LinearSchedule()")
+        check_kind("decode", self.decode, Decode, "MinimumBayesRisk()")
+        check_integer("iterations", self.iterations, 0)
+        check_integer("seed", self.seed, 0)
+        self.decode.counted(self.iterations)
+
+    def _settings(self) -> Header:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {
+            key: value.describe() if isinstance(value, Option) else value
+            for key, value in values.items()
+        }
+
+    @staticmethod
+    def _arguments(settings: Header) -> dict[str, Any]:
+        """The inverse of `_settings`. A saved model needs none of its options to be applied, so
+        one whose class is another program's is left at its default."""
+        return {
+            key: Option.rebuild(value) if isinstance(value, dict) else value
+            for key, value in settings.items()
+            if not isinstance(value, dict) or Option.rebuild(value)
+        }
+
+    def _run(
+        self,
+        start: Callable[[np.random.Generator, bool], Chain],
+        describe: Callable[[Samples], Record],
+        callback: Callback | None,
+        checkpoint: Checkpoint | None,
+    ) -> Loop:
+        """`start` makes the chain; its flag says that a checkpoint will overwrite the state."""
+        saved = checkpoint.load() if checkpoint else None
+        rng = np.random.default_rng(self.seed)
+        counted = self.decode.counted(self.iterations)
+        loop = Loop(
+            start(rng, saved is not None), self.anneal, self.iterations, counted, rng, describe
+        )
+        if saved:
+            loop.restore(*saved)
+        loop.run(callback, checkpoint)
+        return loop
+
+
+def check_kind(key: str, value: object, kind: Any, example: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"{key} must be an object such as segmenter.{example}, not {value!r}")
+
+
+def like_input(source: Iterable[object], results: Iterator[_Item]) -> Any:
+    """A list for a list, and a lazy iterator for anything that streams."""
+    return list(results) if isinstance(source, Sequence) else results

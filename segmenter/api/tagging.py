@@ -1,0 +1,158 @@
+"""Tagging parts of speech."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import overload
+
+import numpy as np
+
+from segmenter import storage
+from segmenter.api.estimator import CHECKPOINT_SECONDS, Estimator, check_kind, like_input
+from segmenter.arrays import Array, Arrays, offsets_of
+from segmenter.corpus.lines import blocks, check_many
+from segmenter.errors import InputError
+from segmenter.mcmc.chain import Record
+from segmenter.mcmc.checkpoint import Checkpoint
+from segmenter.mcmc.estimates import MinimumBayesRisk, Samples
+from segmenter.mcmc.loop import Callback
+from segmenter.storage import Header, PathLike
+from segmenter.tagging import exact, scores
+from segmenter.tagging.gibbs import TagChain
+from segmenter.tagging.hmm import UNKNOWN, HiddenMarkovModel, Tables, Trellis
+
+Words = Sequence[str]
+
+MAX_CELLS = 200_000_000
+
+
+@dataclass(frozen=True)
+class Tagging:
+    """The decoded output of `Tagger.sample`, its scores, and a record for each iteration."""
+
+    metrics: Record
+    tags: list[list[str]] = field(repr=False)
+    history: list[Record] = field(repr=False)
+
+
+@dataclass(kw_only=True)
+class Tagger(Estimator):
+    """A supervised HMM, decoded by Gibbs sampling or exactly. A sentence is a list of words."""
+
+    model: HiddenMarkovModel = HiddenMarkovModel()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_kind("model", self.model, HiddenMarkovModel, "HiddenMarkovModel()")
+        self._tables: Tables | None = None
+
+    @property
+    def _trained(self) -> Tables:
+        if self._tables is None:
+            raise InputError("there is no model before fit() is called")
+        return self._tables
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """The tags, in the order of the columns of `marginals`."""
+        return self._trained.tags
+
+    def fit(self, sentences: Iterable[Sequence[tuple[str, str]]]) -> "Tagger":
+        """Estimate the probabilities from sentences of (word, tag) pairs."""
+        self._tables = Tables.estimate(self.model, list(sentences))
+        return self
+
+    def sample(
+        self,
+        sentences: Iterable[Words],
+        *,
+        gold: Iterable[Words] | None = None,
+        callback: Callback | None = None,
+        checkpoint: PathLike | None = None,
+        checkpoint_seconds: float = CHECKPOINT_SECONDS,
+    ) -> Tagging:
+        """Tag by Gibbs sampling. The `gold` tags are used for the scores and nothing else."""
+        sentences = list(sentences)
+        if sum(map(len, sentences)) * len(self.tags) > MAX_CELLS:
+            raise InputError(
+                f"sampling is limited to {MAX_CELLS:,} words times tags: use mode=apply"
+            )
+        trellis, truth = self._trellis(sentences), None
+        if not len(trellis.words):
+            raise InputError("there are no words to tag")
+        if gold is not None:
+            gold = list(gold)
+            if list(map(len, gold)) != list(map(len, sentences)):
+                raise InputError("gold must have one tag for each word")
+            truth = self._trained.tag_ids(gold)
+        saver = None
+        if checkpoint is not None:
+            fingerprint = hashlib.sha256(b"".join(array.tobytes() for array in trellis)).hexdigest()
+            saver = Checkpoint(checkpoint, checkpoint_seconds, fingerprint, self._settings())
+
+        def describe(samples: Samples) -> Record:
+            if truth is None:
+                return {}
+            record = {"accuracy": scores.accuracy(samples.chain.labels, truth)}
+            if isinstance(self.decode, MinimumBayesRisk):
+                record["mbr_accuracy"] = scores.accuracy(samples.majority(), truth)
+            return record
+
+        loop = self._run(lambda rng, _: TagChain(trellis, rng), describe, callback, saver)
+        labels, sampled = self.decode(loop.samples), loop.samples.marginals()
+        if sampled.ndim == 1:
+            sampled = np.column_stack((1 - sampled, sampled))
+        metrics = scores.against_exact(trellis, labels, sampled, truth) | loop.summary()
+        return Tagging(metrics, list(self._name(labels, sentences)), loop.history)
+
+    @overload
+    def viterbi(self, sentences: Sequence[Words]) -> list[list[str]]: ...  # type: ignore[overload-overlap]
+    @overload
+    def viterbi(self, sentences: Iterable[Words]) -> Iterator[list[str]]: ...
+    def viterbi(self, sentences: Iterable[Words]) -> Iterable[list[str]]:
+        """The most probable tags. A list gives a list; a generator gives an iterator."""
+        tagged = (
+            self._name(exact.viterbi(self._trellis(block)), block)
+            for block in blocks(sentences, 20_000)
+        )
+        return like_input(sentences, (tags for block in tagged for tags in block))
+
+    def marginals(self, sentences: Iterable[Words]) -> list[Array]:
+        """For each sentence, ``P(y_t = y | x)`` by forward-backward, as (words, tags)."""
+        sentences = list(sentences)
+        return np.split(
+            exact.marginals(self._trellis(sentences)), offsets_of(map(len, sentences))[1:]
+        )[:-1]
+
+    def _trellis(self, sentences: Sequence[Words]) -> Trellis:
+        for sentence in sentences:
+            check_many("each sentence", sentence, "words")
+        return self._trained.trellis(sentences)
+
+    def _name(self, labels: Array, sentences: Sequence[Words]) -> Iterator[list[str]]:
+        names = map(self.tags.__getitem__, labels.tolist())
+        return (list(islice(names, len(words))) for words in sentences)
+
+    def save(self, path: PathLike) -> None:
+        """Write the model, for `segmenter.load`."""
+        tables = self._trained
+        header = {
+            "task": "tag",
+            "settings": self._settings(),
+            "tags": tables.tags,
+            "words": tables.words,
+        }
+        storage.write(
+            path, "model", header, {"transition": tables.transition, "emission": tables.emission}
+        )
+
+    @classmethod
+    def _from_contents(cls, header: Header, arrays: Arrays) -> "Tagger":
+        tags, words = tuple(header["tags"]), tuple(header["words"])
+        shapes = arrays["transition"].shape, arrays["emission"].shape
+        if shapes != ((len(tags) + 1,) * 2, (len(words), len(tags))) or UNKNOWN not in words:
+            raise ValueError("inconsistent arrays")
+        loaded = cls(**cls._arguments(header["settings"]))
+        loaded._tables = Tables(tags, words, arrays["transition"], arrays["emission"])
+        return loaded
