@@ -39,6 +39,12 @@ def _cache_folder() -> str | None:
     return str(folder) if os.access(folder, os.W_OK) else None
 
 
+def is_cold() -> bool:
+    """Whether nothing has been compiled yet."""
+    folder = _cache_folder()
+    return folder is None or not any(Path(folder).rglob("*.nbc"))
+
+
 def _compile(function: Function, **options: Any) -> Function:
     folder = _cache_folder()
     # Numba reads this global at decoration; other users of Numba must get theirs back.

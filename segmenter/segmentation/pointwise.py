@@ -20,6 +20,8 @@ class PointwiseChain(WordChain):
         self.model, self.parameters = model, Parameters.of(model)
         self.counts = new_counts(prior)
         self.restore(self.state())
+        # Loads or compiles the kernel now, so that no sweep's time includes that.
+        self._sweep(self.labels[:0], 1.0, np.random.default_rng(0))
 
     def jump_to(self, labels: Array, rng: np.random.Generator) -> None:
         self.restore({"labels": labels})
@@ -37,15 +39,19 @@ class PointwiseChain(WordChain):
         self.masses = pointwise_kernel.new_masses(self.prior.weights(self.types), self.model.s)
 
     def sweep(self, tau: float, rng: np.random.Generator) -> Record:
+        self._sweep(self.labels, tau, rng)
+        return {}
+
+    def _sweep(self, labels: Array, tau: float, rng: np.random.Generator) -> None:
         # Four sites share each 64 random bits.
-        brackets = rng.bit_generator.random_raw(len(self.labels) // 4 + 1).view(np.uint16)
+        brackets = rng.bit_generator.random_raw(len(labels) // 4 + 1).view(np.uint16)
         brackets &= pointwise_kernel.BRACKETS - 1
         pointwise_kernel.sweep(
             self.counts,
             self.masses,
-            self.labels,
+            labels,
             self.prior.corpus.constraints,
-            word_ends(self.labels),
+            word_ends(labels),
             float(self.model.gamma),
             float(self.model.s),
             float(tau),
@@ -53,7 +59,6 @@ class PointwiseChain(WordChain):
             brackets,
             rng,
         )
-        return {}
 
     def settle(self) -> None:
         self.recount()

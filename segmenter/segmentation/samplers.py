@@ -49,8 +49,9 @@ class PointwiseSampler(Sampler):
 class BlockedSampler(Sampler):
     """A sentence at a time, with words of at most `max_length` units.
 
-    If `type_moves_every` is not 0, the first and every so many iterations start with a search over
-    moves that split or merge all occurrences of a word. The chain is then no longer an exact sampler.
+    If `type_moves_every` is not 0, the first iteration and every so many after it start with a
+    search over moves that split or merge all occurrences of a word. The chain is then no longer
+    an exact sampler.
     """
 
     max_length: int = 16

@@ -107,17 +107,22 @@ class TagChain(Chain):
             *map(_relative, (transition[:, :-1], trellis.emission, transition[:-1].T))
         )
         self._tempered, self._tau = _Factors(*map(np.empty_like, self._logs)), 0.0
+        self._weights = np.empty(self._logs.into.shape[1])
         self.settle()
+        # Loads or compiles the kernel now, so that no sweep's time includes that.
+        self._sweep(trellis._replace(offsets=trellis.offsets[:1]), np.empty(0))
 
     def sweep(self, tau: float, rng: np.random.Generator) -> Record:
         if tau != self._tau:
-            self._tau = tau
+            self._tau = float(tau)
             for log_rows, rows in zip(self._logs, self._tempered, strict=True):
-                np.exp(np.maximum(np.multiply(log_rows, tau, out=rows), _FLOOR, out=rows), out=rows)
-        weights = np.empty(self._logs.into.shape[1])
-        uniforms = rng.random(len(self.labels))
-        _sweep(self.trellis, self._logs, self._tempered, float(tau), self.labels, uniforms, weights)
+                np.multiply(log_rows, tau, out=rows)
+                np.exp(np.maximum(rows, _FLOOR, out=rows), out=rows)
+        self._sweep(self.trellis, rng.random(len(self.labels)))
         return {}
+
+    def _sweep(self, trellis: Trellis, uniforms: Array) -> None:
+        _sweep(trellis, self._logs, self._tempered, self._tau, self.labels, uniforms, self._weights)
 
     def settle(self) -> None:
         self._log_joints = log_probabilities(self.trellis, self.labels)

@@ -1,0 +1,95 @@
+"""Whole runs of the command line: their time and their peak memory."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+from segmenter.corpus.lines import read_lines
+from segmenter.pipeline.corpora import locate
+
+_RUN = Path(__file__).parents[1] / "run.py"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    sampling: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.megabytes:.0f} MB"
+
+
+def measure(folder: str, *overrides: str) -> Cost:
+    started = perf_counter()
+    command = [
+        sys.executable,
+        str(_RUN),
+        "hydra.run.dir=run",
+        "tracking.uri=sqlite:///mlflow.db",
+        *overrides,
+    ]
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"failed: {overrides}")
+    elapsed = perf_counter() - started
+    history = np.genfromtxt(Path(folder, "run/history.csv"), delimiter=",", names=True)
+    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
+    return Cost(elapsed, kilobytes / 1024, float(history["sweep_seconds"].sum()))
+
+
+def overhead() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        measure(folder, "iterations=1")
+        short, long = measure(folder, "data=cbt"), measure(folder, "data=cbt", "iterations=1600")
+        bare = measure(folder, "data=cbt", "report=false")
+    yield f"100 iterations of CBT: {short} (about 10 s, under 600 MB); without the report {bare}"
+    sweeps = long.sampling - short.sampling
+    rest = long.seconds - short.seconds - sweeps
+    yield f"scoring and logging cost {rest / sweeps:.2f} times the sweep (under 1)"
+
+
+def _enlarged(folder: str, times: int) -> list[str]:
+    """CBT several times over, each copy with its letters rotated so that its words are new."""
+    lines, letters = read_lines(locate("cbt_spaces")["path"]), "abcdefghijklmnopqrstuvwxyz"
+    copies = (str.maketrans(letters, letters[k:] + letters[:k]) for k in range(times))
+    path = Path(folder, f"{times}.txt")
+    path.write_text("".join(line.translate(copy) + "\n" for copy in copies for line in lines))
+    return ["data=file", f"data.path={path.name}", "data.spaces=gold"]
+
+
+def _growth(small: Cost, large: Cost) -> str:
+    return (
+        f"{large}: time {large.seconds / small.seconds:.1f}-fold (sampling alone "
+        f"{large.sampling / small.sampling:.1f}), memory {large.megabytes / small.megabytes:.1f}-fold"
+    )
+
+
+def scaling() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        measure(folder, "iterations=1")
+        small, large = (measure(folder, *_enlarged(folder, times)) for times in (1, 10))
+    yield f"ten times CBT: {_growth(small, large)} (at most 12)"
+
+
+def tagger_memory() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        run = folder, "model=hmm", "data=ewt", "decode=mbr"
+        _, short, long = (measure(*run, f"iterations={count}") for count in (1, 10, 3000))
+    yield f"3,000 iterations take {long.megabytes / short.megabytes:.2f} times the memory of 10"
+
+
+def best() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        measure(folder, "experiment=best", "iterations=1")
+        yield f"Brent: {measure(folder, 'experiment=best', 'data=brent')} (about 60 s)"
+        small = measure(folder, "experiment=best", "data=cbt")
+        yield f"CBT: {small} (about 300 s, at most 1,500 MB)"
+        yield f"twice CBT: {_growth(small, measure(folder, 'experiment=best', *_enlarged(folder, 2)))}"

@@ -1,0 +1,2 @@
+_target_: segmenter.ConstantSchedule
+tau: 1.0

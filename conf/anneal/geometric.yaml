@@ -1,0 +1,3 @@
+_target_: segmenter.GeometricSchedule
+start: 0.1
+end: 1.0

@@ -1,0 +1,3 @@
+_target_: segmenter.IncrementSchedule
+start: 0.1
+step: 0.1

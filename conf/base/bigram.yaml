@@ -1,0 +1,2 @@
+_target_: segmenter.BigramBase
+discount: 0.75

@@ -1,0 +1,3 @@
+_target_: segmenter.LearnedBase
+order: 4
+discount: 3.0

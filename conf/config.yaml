@@ -1,0 +1,87 @@
+# docs/config.md describes every key. `model` follows the groups whose defaults it may change.
+defaults:
+  - _self_
+  - data: sample
+  - base: uniform
+  - init: random
+  - sampler: pointwise
+  - anneal: constant
+  - decode: last
+  - model: dp
+  - experiment: null
+  - override hydra/launcher: joblib
+  - override hydra/hydra_logging: disabled
+  - override hydra/job_logging: disabled
+
+iterations: 100
+seed: 0
+
+mode: train
+model_path: null
+predicted: null
+resume: null
+
+data:
+  name: ???
+  path: null
+  gold: null
+  test: null
+  format: null
+  test_format: null
+  encoding: utf-8-sig
+  spaces: fixed
+  unit: phone
+  digraphs: []
+  punctuation: false
+  tagset: upos
+
+supervision:
+  sentences: null
+  words: null
+  word_weight: 0.5
+
+select:
+  ratio: null
+  tokens: null
+  reference: null
+  lowercase: false
+
+objective: null
+separator: null
+report: true
+
+checkpoint:
+  seconds: 300
+
+tracking:
+  uri: ${oc.env:MLFLOW_TRACKING_URI,sqlite:///mlflow.db}
+  experiment: segmenter
+
+hydra:
+  job:
+    name: segmenter
+    chdir: false
+  run:
+    dir: outputs/${now:%Y-%m-%d_%H-%M-%S_%f}
+  sweep:
+    dir: multirun_outputs/${now:%Y-%m-%d_%H-%M-%S_%f}
+  callbacks:
+    sweep:
+      _target_: segmenter.pipeline.sweep.SweepWatcher
+  help:
+    template: |-
+      Finds the words in text without spaces, and tags parts of speech, by Gibbs sampling.
+
+      Usage: segmenter [-m] [GROUP=OPTION | KEY=VALUE]...    (in a checkout: python run.py ...)
+
+        experiment=best data=file data.path=my.txt     the most accurate segmenter, on your text
+        -m model.gamma=0.1,0.5 anneal=linear           a sweep, in parallel
+        model=hmm decode=mbr iterations=1000           tagging
+        mode=apply model_path=RUN/model.npz data=file data.path=new.txt
+        mode=evaluate predicted=out.txt data=brent     score any tool's output
+        resume=RUN                                     continue a run that was stopped
+        --ui                                           compare runs in the MLflow UI
+        --cfg job                                      every key and its value
+
+      Groups:
+      $APP_CONFIG_GROUPS

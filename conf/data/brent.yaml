@@ -1,0 +1,3 @@
+name: brent
+format: text
+spaces: gold

@@ -1,0 +1,2 @@
+name: cbt
+format: boundaries

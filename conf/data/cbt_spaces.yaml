@@ -1,0 +1,3 @@
+name: cbt_spaces
+format: text
+spaces: symbol

@@ -1,0 +1,2 @@
+name: ewt
+format: tagged

@@ -1,0 +1,3 @@
+name: ewt_spaces
+format: tagged
+spaces: symbol

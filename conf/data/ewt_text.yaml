@@ -1,0 +1,2 @@
+name: ewt_text
+format: tagged

@@ -1,0 +1,3 @@
+name: sample
+format: text
+spaces: gold

@@ -1,0 +1,2 @@
+name: tagged_sample
+format: tagged

@@ -1,0 +1,2 @@
+_target_: segmenter.RandomInit
+p: null  # model.gamma unless set

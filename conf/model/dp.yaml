@@ -1,0 +1,4 @@
+_target_: segmenter.DirichletProcess
+gamma: 0.2
+beta: 0.5
+s: 1.0

@@ -1,0 +1,108 @@
+"""What the terminal shows."""
+
+import re
+import shlex
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from tqdm import tqdm
+
+from segmenter.mcmc.chain import Record
+from segmenter.report.labels import label, shown
+
+_LIVE = ("bpa", "accuracy", "nbc", "types")
+_SUMMARY = (
+    "bpa",
+    "token_fscore",
+    "type_fscore",
+    "boundary_noedge_fscore",
+    "accuracy",
+    "viterbi_accuracy",
+    "types",
+    "tokens",
+    "log_joint",
+    "log_joint_gap",
+    "marginal_error",
+    "ratio_gap",
+    "sampling_seconds",
+)
+_SWEEP_SECONDS = 15.0
+
+
+def say(text: str) -> None:
+    # One write, so that the lines of parallel jobs do not mix.
+    sys.stdout.write(_printable(text) + "\n")
+    sys.stdout.flush()
+
+
+def warn(text: str, kind: str = "warning") -> None:
+    tqdm.write(_printable(f"{kind}: {text}\n"), sys.stderr, end="")
+
+
+def _printable(text: str) -> str:
+    """Users' text must not be able to send commands to the terminal."""
+    return text.translate(
+        {code: "\ufffd" for code in (*range(32), *range(127, 160)) if code not in (9, 10)}
+    )
+
+
+def relative(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def override(key: str, value: object) -> str:
+    """As it must be typed: in double quotes for Hydra, inside single ones for the shell."""
+    text = str(value)
+    if text.startswith("[") and text.endswith("]"):
+        items = ",".join(f'"{item.strip()}"' for item in text[1:-1].split(","))
+        return shlex.quote(f"{key}=[{items}]")
+    return (
+        f"{key}={text}"
+        if re.fullmatch(r"[\w./-]+", text, re.ASCII)
+        else shlex.quote(f'{key}="{text}"')
+    )
+
+
+def brief(record: Record, keys: Sequence[str] = _LIVE) -> str:
+    return "  ".join(f"{label(key)} {shown(key, record[key])}" for key in keys if key in record)
+
+
+def summary(metrics: Record) -> str:
+    return table([[label(key), shown(key, metrics[key])] for key in _SUMMARY if key in metrics])
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+class Progress:
+    """A bar on a terminal. In a pipe, or in a sweep whose jobs share the terminal, plain lines."""
+
+    def __init__(self, job: str | None) -> None:
+        self.job, self.stage = job, ""
+        self.bar: tqdm | None = None
+        self.said_at = time.monotonic()
+
+    def show(self, stage: str, done: int, total: int, record: Record | None = None) -> None:
+        if self.job is None and sys.stdout.isatty():
+            if self.bar is None or stage != self.stage:
+                self.close()
+                self.bar = tqdm(
+                    desc=stage, total=total, initial=done, file=sys.stdout, dynamic_ncols=True
+                )
+            self.bar.set_postfix_str(brief(record or {}), refresh=False)
+            self.bar.update(done - self.bar.n)
+        elif time.monotonic() - self.said_at > _SWEEP_SECONDS or (
+            self.job is None and (done % max(total // 10, 1) == 0 or done == total)
+        ):
+            say(f"{self.job or ''} {stage} {done}/{total}  {brief(record or {})}".strip())
+            self.said_at = time.monotonic()
+        self.stage = stage
+
+    def close(self) -> None:
+        if self.bar is not None:
+            self.bar.close()
+        self.bar = None

@@ -1,0 +1,167 @@
+"""One run, alone or in a sweep, from its config to its exit status."""
+
+import math
+import traceback
+from pathlib import Path
+
+from hydra.core.hydra_config import HydraConfig
+from hydra.types import RunMode
+from omegaconf import DictConfig
+
+from segmenter.errors import InputError
+from segmenter.jit import is_cold
+from segmenter.mcmc.chain import Record
+from segmenter.pipeline import console, modes, outputs, settings, store
+from segmenter.pipeline.corpora import CORPORA
+from segmenter.pipeline.run_file import FAILED, FINISHED, KILLED, NAME, RUNNING, RunFile
+from segmenter.pipeline.selection import Judge
+from segmenter.pipeline.stopping import stop
+from segmenter.pipeline.sweep import summarise
+from segmenter.pipeline.tracking import Tracker, parameters
+from segmenter.report.run_report import render_run
+
+_GROUPS = ("data", "model", "base", "init", "sampler", "anneal", "decode", "experiment")
+
+
+def run_job(composed: DictConfig) -> float:
+    """Hydra's task function. Returns the objective, or NaN if there is none.
+
+    In a sweep it never raises, since Hydra would show only the first failure.
+    """
+    hydra = HydraConfig.get()
+    folder = Path(hydra.runtime.output_dir)
+    sweep = Path(hydra.sweep.dir).absolute() if hydra.mode == RunMode.MULTIRUN else None
+    overrides = list(hydra.overrides.task)
+    if composed.resume is not None:
+        if sweep or len(overrides) > 1:
+            raise InputError(
+                "resume continues one run with its own config: give no other key, and no -m"
+            )
+        return _resume(Path(str(composed.resume)).expanduser().absolute())
+    config = settings.resolve(composed)
+    config["tracking"]["uri"] = store.absolute(str(config["tracking"]["uri"]))
+    choices = {group: hydra.runtime.choices.get(group) for group in _GROUPS}
+    run = RunFile(config, choices, overrides, sweep.name if sweep else None)
+    return _Job(run, folder, sweep, f"#{hydra.job.num}" if sweep else None).execute()
+
+
+def _resume(folder: Path) -> float:
+    run = RunFile.read(folder)
+    if run.status == FINISHED:
+        console.say(f"{console.relative(folder)} has finished already")
+        return math.nan
+    run.status, run.error = RUNNING, None
+    objective = _Job(run, folder, None, None).execute()
+    if run.sweep == folder.parent.name:
+        summarise(folder.parent)
+    return objective
+
+
+class _Job:
+    def __init__(self, run: RunFile, folder: Path, sweep: Path | None, number: str | None) -> None:
+        self.run, self.folder, self.sweep, self.number = run, folder, sweep, number
+        self.tracker, self.progress = Tracker(run, folder), console.Progress(number)
+
+    def execute(self) -> float:
+        run, objective = self.run, math.nan
+        stop.listen()
+        try:
+            try:
+                stop.patient = False
+                stop.check(self.sweep)
+                objective = self._work()
+                run.status = FINISHED
+            finally:
+                stop.patient = True
+                self.progress.close()
+        except KeyboardInterrupt:
+            run.status, run.error = KILLED, "stopped"
+        except (InputError, OSError, MemoryError) as error:
+            run.status, run.error = FAILED, str(error) or "out of memory"
+        except Exception as error:
+            traceback.print_exc()
+            run.status, run.error = FAILED, f"{type(error).__name__}: {error}"
+        files = [path for path in sorted(self.folder.glob("[!.]*")) if path.name != NAME]
+        self.tracker.close(files if run.status == FINISHED else [])
+        run.write(self.folder)
+        self._sign_off()
+        return objective
+
+    def _on_record(self, record: Record) -> None:
+        stop.patient = True
+        self.tracker.log(record)
+        self.progress.show(
+            "sampling", int(record["iteration"]), self.run.config["iterations"], record
+        )
+        stop.check(self.sweep)
+
+    def _on_progress(self, stage: str, done: int, total: int) -> None:
+        self.tracker.open()
+        self.progress.show(stage, done, total)
+        stop.check(self.sweep)
+
+    def _work(self) -> float:
+        run, folder = self.run, self.folder
+        run.write(folder)
+        settings.check(run.config)
+        judge = Judge(run.config)
+        if is_cold() and self.number in (None, "#0"):
+            console.say("Kernels are compiled on first use, which adds 10 to 40 seconds once.")
+        outcome = modes.perform(
+            modes.Task(run.config, folder, judge, self._on_record, self._on_progress)
+        )
+        self.progress.close()
+        outputs.write_metrics(folder, outcome.metrics)
+        if outcome.history:
+            outputs.write_records(folder / "history.csv", outcome.history)
+        if run.config["report"]:
+            page = render_run(
+                run.name, parameters(run), outcome.metrics, outcome.history, outcome.text
+            )
+            outputs.write_text(folder / "report.html", [page])
+        self._show(outcome)
+        run.objective = judge.objective(outcome.metrics)
+        self._track(outcome)
+        (folder / modes.CHECKPOINT).unlink(missing_ok=True)
+        return outcome.metrics[run.objective] if run.objective else math.nan
+
+    def _track(self, outcome: modes.Outcome) -> None:
+        self.tracker.open()
+        for step, candidate in enumerate(outcome.candidates):
+            self.tracker.queue(
+                {f"candidate_{key}": value for key, value in candidate.items()}, step
+            )
+        # The curves keep their own names; the decoded output may differ from their last point.
+        curves = outcome.history[-1] if outcome.history else {}
+        final = {
+            f"decoded_{key}" if key in curves else key: value
+            for key, value in outcome.metrics.items()
+        }
+        self.tracker.queue(final, int(curves.get("iteration", 0)))
+
+    def _show(self, outcome: modes.Outcome) -> None:
+        if self.sweep:
+            console.say(f"{self.number} {self.run.name}: {console.brief(outcome.metrics)}")
+            return
+        sections = [
+            console.summary(outcome.metrics),
+            "\n".join(f"  {line}" for line in outcome.text.preview()),
+        ]
+        if (corpus := CORPORA.get(self.run.config["data"]["name"])) and corpus.is_bundled:
+            sections.append("The bundled sample is model-written: its scores are not results.")
+        console.say("\n" + "\n\n".join(filter(None, sections)) + "\n")
+
+    def _sign_off(self) -> None:
+        run, folder = self.run, console.relative(self.folder)
+        if self.sweep:
+            return
+        if run.status == FAILED:
+            console.warn(str(run.error), "error")
+            raise SystemExit(1)
+        if run.status == KILLED:
+            console.warn(
+                f"continue with: {store.program()} {console.override('resume', folder)}", "stopped"
+            )
+            raise SystemExit(stop.exit_code)
+        console.say(f"Files:  {folder}")
+        console.say(store.directions(self.tracker.uri, str(run.experiment_id), None))

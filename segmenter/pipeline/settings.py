@@ -1,0 +1,135 @@
+"""The composed config as plain data: checked once, and turned into an estimator."""
+
+import inspect
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from hydra.utils import get_class
+from omegaconf import DictConfig, OmegaConf
+
+from segmenter import HiddenMarkovModel, PointwiseSampler, RandomInit, Segmenter, Tagger
+from segmenter.errors import InputError, check_choice, check_flag, check_positive
+from segmenter.pipeline.corpora import CORPORA
+
+Config = dict[str, Any]
+
+_PATHS = (
+    "model_path",
+    "predicted",
+    "data.path",
+    "data.gold",
+    "data.test",
+    "supervision.sentences",
+    "supervision.words",
+    "select.reference",
+)
+_SEGMENTING_ONLY = (
+    "base",
+    "separator",
+    "data.gold",
+    "data.digraphs",
+    "data.punctuation",
+    "supervision.sentences",
+    "supervision.words",
+    "select.ratio",
+    "select.reference",
+)
+
+
+def resolve(composed: DictConfig) -> Config:
+    """With absolute paths, so that the run can be resumed from any folder."""
+    config: Any = OmegaConf.to_container(composed, resolve=True)
+    for key in _PATHS:
+        *parents, leaf = key.split(".")
+        section = config[parents[0]] if parents else config
+        if section[leaf] is not None and not (
+            leaf == "reference" and section[leaf] in list(CORPORA)
+        ):
+            section[leaf] = str(Path(str(section[leaf])).expanduser().absolute())
+    return config
+
+
+def flatten(config: Config, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in config.items():
+        if isinstance(value, dict):
+            yield from flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def check(config: Config) -> None:
+    """What no estimator or reader would notice by itself."""
+    check_choice("mode", config["mode"], ("train", "apply", "evaluate"))
+    check_flag("report", config["report"])
+    check_positive("checkpoint.seconds", config["checkpoint"]["seconds"])
+    for key, mode in ("model_path", "apply"), ("predicted", "evaluate"):
+        if (config[key] is None) == (config["mode"] == mode):
+            raise InputError(f"mode={mode} and {key}=FILE go together")
+    if config["mode"] != "train":
+        _refuse_set(config, ("supervision.sentences", "supervision.words"), "is for mode=train")
+
+
+def check_task(config: Config, tagging: bool) -> None:
+    """Refuse the options of the other task."""
+    name = config["data"]["name"]
+    if name in CORPORA and CORPORA[name].is_tagged != tagging:
+        fitting = [other for other, corpus in CORPORA.items() if corpus.is_tagged == tagging]
+        raise InputError(
+            f"data={name} is for {'segmenting' if tagging else 'tagging (model=hmm)'}; with this "
+            f"model, data is one of {', '.join(fitting)}, file"
+        )
+    if not tagging:
+        _refuse_set(config, ("data.test", "data.test_format"), "is for model=hmm")
+    elif config["mode"] != "apply":
+        _refuse_set(config, _SEGMENTING_ONLY, "is for model=dp and model=bigram, not model=hmm")
+
+
+def _refuse_set(config: Config, keys: tuple[str, ...], reason: str) -> None:
+    values = config | dict(flatten(config))
+    for key in keys:
+        if values.get(key):
+            raise InputError(f"{key} {reason}")
+
+
+def _option(config: Config, group: str) -> Any:
+    if not isinstance(config.get(group), dict) or "_target_" not in config[group]:
+        raise InputError(f"{group} must name one of the files in conf/{group}")
+    arguments = dict(config[group])
+    cls = get_class(arguments.pop("_target_"))
+    known = inspect.signature(cls).parameters
+    for key in arguments.keys() - known.keys():
+        raise InputError(
+            f"{group}.{key} is not a key of this {group}, which has: {', '.join(known) or 'none'}"
+        )
+    return cls(**arguments)
+
+
+def is_tagging(config: Config) -> bool:
+    return isinstance(_option(config, "model"), HiddenMarkovModel)
+
+
+def _common(config: Config) -> Config:
+    options = {group: _option(config, group) for group in ("model", "anneal", "decode")}
+    return options | {"iterations": config["iterations"], "seed": config["seed"]}
+
+
+def build_tagger(config: Config) -> Tagger:
+    if _option(config, "init") != RandomInit():
+        raise InputError("model=hmm starts from uniformly random tags: init=random, without init.p")
+    if _option(config, "sampler") != PointwiseSampler():
+        raise InputError("model=hmm has one sampler: sampler=pointwise")
+    return Tagger(**_common(config))
+
+
+def build_segmenter(config: Config) -> Segmenter:
+    data = config["data"]
+    return Segmenter(
+        **_common(config),
+        **{group: _option(config, group) for group in ("base", "init", "sampler")},
+        spaces="symbol" if data["spaces"] == "symbol" else "fixed",
+        digraphs=data["digraphs"],
+        punctuation=data["punctuation"],
+        separator=config["separator"],
+        word_weight=config["supervision"]["word_weight"],
+    )

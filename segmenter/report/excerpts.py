@@ -1,0 +1,50 @@
+"""The output of a run, as a report and the terminal need it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+
+# Reports study this many characters, so that they stay quick on any corpus.
+EXCERPT_SIZE = 2_000_000
+_PREVIEW_LINES, _PREVIEW_WIDTH = 3, 96
+
+
+@dataclass
+class SegmentedText:
+    """`lexicon` is of the whole run, where `lines` may be only its beginning."""
+
+    lines: list[str]
+    gold: list[str] | None
+    separator: str = " "
+    spaces_are_symbols: bool = False
+    lexicon: Counter[str] | None = None
+
+    def space(self, line: str) -> str:
+        """The line with whitespace between its words, and nowhere else."""
+        if self.spaces_are_symbols:
+            line = "␣".join(line.split())
+        return line.replace(self.separator, " ")
+
+    def spaced(self) -> list[str]:
+        return list(map(self.space, self.lines))
+
+    def preview(self) -> list[str]:
+        return [
+            line.strip()[:_PREVIEW_WIDTH]
+            for line in islice(filter(str.strip, self.lines), _PREVIEW_LINES)
+        ]
+
+
+@dataclass
+class TaggedText:
+    words: list[list[str]]
+    tags: list[list[str]]
+    gold: list[list[str]] | None
+    viterbi: list[list[str]] | None = None
+
+    def preview(self) -> list[str]:
+        sentences = islice(zip(self.words, self.tags, strict=True), _PREVIEW_LINES)
+        return [
+            " ".join(map("/".join, zip(*sentence, strict=True)))[:_PREVIEW_WIDTH]
+            for sentence in sentences
+        ]

@@ -1,0 +1,26 @@
+"""How metrics are named and written for people."""
+
+_NAMES = {"bpa": "BPA", "nbc": "NBC", "type_token_ratio": "type/token ratio"}
+_PERCENTAGES = ("bpa", "accuracy", "precision", "recall", "fscore", "acceptance_rate")
+
+
+def label(key: str) -> str:
+    words = (
+        key.replace("_noedge", "")
+        .replace("fscore", "F")
+        .replace("mbr", "MBR")
+        .replace("viterbi", "Viterbi")
+    )
+    return _NAMES.get(key, words.replace("_", " "))
+
+
+def is_percentage(key: str) -> bool:
+    return key.endswith(_PERCENTAGES)
+
+
+def shown(key: str, value: float, spread: float | None = None) -> str:
+    scale, unit = (100, "%") if is_percentage(key) else (1, "")
+    whole = abs(value) >= 1000 or key in ("nbc", "types", "tokens")
+    style = ".1f" if unit else ",.0f" if whole else ".3g"
+    plus_minus = "" if spread is None else f" ± {scale * spread:{style}}"
+    return f"{scale * value:{style}}{plus_minus}{unit}"

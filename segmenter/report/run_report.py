@@ -1,0 +1,124 @@
+"""The report of one run."""
+
+from collections import Counter
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from segmenter.corpus.text import graphemes, nfc
+from segmenter.mcmc.chain import Record
+from segmenter.report import mistakes
+from segmenter.report.excerpts import EXCERPT_SIZE, SegmentedText, TaggedText
+from segmenter.report.labels import is_percentage, label
+from segmenter.report.pages import render
+from segmenter.report.plots import Panel, Series, image
+
+_SEGMENTS, _SENTENCES, _MISTAKES, _LONGEST = 200, 20, 15, 15
+_SENTENCE_PIECES = 200
+_CURVES = {
+    "scores, %": (
+        "bpa",
+        "token_fscore",
+        "type_fscore",
+        "boundary_noedge_fscore",
+        "accuracy",
+        "mbr_accuracy",
+    ),
+    "labels changed (NBC)": ("nbc",),
+    "word types": ("types",),
+    "log joint": ("log_joint",),
+    "tau": ("tau",),
+    "acceptance rate, %": ("acceptance_rate",),
+}
+
+
+def render_run(
+    name: str,
+    parameters: dict[str, str],
+    metrics: Record,
+    history: list[Record],
+    text: SegmentedText | TaggedText,
+) -> str:
+    panels = _curves(history, metrics)
+    if isinstance(text, TaggedText):
+        template, details = "tagging.html", _tagging(text)
+    else:
+        template, details = "segmentation.html", _segmentation(text, panels)
+    return render(
+        template, title=name, parameters=parameters, metrics=metrics, plots=image(panels), **details
+    )
+
+
+def _curves(history: list[Record], metrics: Record) -> list[Panel]:
+    panels = []
+    for title, keys in _CURVES.items():
+        series = []
+        for key in keys:
+            scale = 100 if is_percentage(key) else 1
+            # Nothing has changed at iteration 0, which would only distort the curve.
+            points = [r for r in history if key in r and (r["iteration"] or key != "nbc")]
+            if points:
+                x = [record["iteration"] for record in points]
+                series.append(Series(label(key), x, [scale * record[key] for record in points]))
+                if (exact := metrics.get(f"viterbi_{key}")) is not None:
+                    series.append(Series("Viterbi", [x[0], x[-1]], [scale * exact] * 2, "k:"))
+        if series:
+            panels.append(Panel(title, "iteration", series))
+    return panels
+
+
+def _segmentation(text: SegmentedText, panels: list[Panel]) -> dict[str, Any]:
+    count = int(np.searchsorted(np.cumsum(list(map(len, text.lines))), EXCERPT_SIZE)) + 1
+    rows = [row for row, line in enumerate(text.lines[:count]) if line.strip()]
+    found = [nfc(text.space(text.lines[row])).split() for row in rows]
+    gold = [nfc(text.gold[row]).split() for row in rows] if text.gold else None
+    lexicons = {"found": Counter(chain.from_iterable(found))}
+    if gold:
+        lexicons["gold"] = Counter(chain.from_iterable(gold))
+    panels += _lexicon_panels(lexicons)
+    commonest = (text.lexicon or lexicons["found"]).most_common(_SEGMENTS)
+    return {
+        "excerpt": len(rows) if count < len(text.lines) or text.lexicon is None else None,
+        "segments": [
+            (word.replace(" ", "␣"), n, not gold or word in lexicons["gold"])
+            for word, n in commonest
+        ],
+        "sentences": [
+            mistakes.marked(words, truth)[:_SENTENCE_PIECES]
+            for words, truth in zip(found[:_SENTENCES], gold or found, strict=False)
+        ],
+        "mistakes": mistakes.segmentation_mistakes(found, gold, _MISTAKES) if gold else None,
+    }
+
+
+def _lexicon_panels(lexicons: dict[str, Counter[str]]) -> list[Panel]:
+    lengths, ranks = [], []
+    for name, lexicon in lexicons.items():
+        counts = np.array(list(lexicon.values()))
+        sizes = [
+            min(len(word) if word.isascii() else len(graphemes(word)), _LONGEST) for word in lexicon
+        ]
+        shares = 100 * np.bincount(sizes, counts, _LONGEST + 1)[1:] / counts.sum()
+        lengths.append(Series(name, range(1, _LONGEST + 1), shares.tolist(), "o-"))
+        ranks.append(Series(name, range(1, len(counts) + 1), np.sort(counts)[::-1].tolist()))
+    return [
+        Panel("word lengths, % of tokens", f"characters ({_LONGEST}: or more)", lengths),
+        Panel("frequency by rank", "rank", ranks, logarithmic=True),
+    ]
+
+
+def _tagging(text: TaggedText) -> dict[str, Any]:
+    def confusions(truth: list[list[str]] | None) -> list[mistakes.Mistake] | None:
+        return (
+            None if truth is None else mistakes.confusions(text.words, text.tags, truth, _MISTAKES)
+        )
+
+    sentences = zip(text.words[:_SENTENCES], text.tags, text.gold or text.tags, strict=False)
+    return {
+        "sentences": [
+            list(zip(*sentence, strict=True))[:_SENTENCE_PIECES] for sentence in sentences
+        ],
+        "confusions": confusions(text.gold),
+        "disagreements": confusions(text.viterbi),
+    }
