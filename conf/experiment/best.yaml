@@ -7,4 +7,4 @@ defaults:
   - override /sampler: search
   - override /decode: mbr
 
-iterations: 40
+iterations: 30

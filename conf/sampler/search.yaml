@@ -1,3 +1,3 @@
 _target_: segmenter.BlockedSampler
 max_length: 16
-type_moves_every: 10
+type_moves_every: 5

@@ -75,9 +75,9 @@ class Segmenter(Estimator):
             "model": PitmanYorBigram(),
             "base": LearnedBase(),
             "init": EMInit(),
-            "sampler": BlockedSampler(type_moves_every=10),
+            "sampler": BlockedSampler(type_moves_every=5),
             "decode": MinimumBayesRisk(),
-            "iterations": 40,
+            "iterations": 30,
         }
         return cls(**preset | changes)
 

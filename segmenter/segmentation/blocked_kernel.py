@@ -12,7 +12,7 @@ import numpy as np
 
 from segmenter.arrays import Array
 from segmenter.corpus.corpus import BREAK, FREE
-from segmenter.jit import inline, kernel
+from segmenter.jit import inline, kernel, rarely
 from segmenter.segmentation.franchise import (
     EDGE,
     UNKNOWN,
@@ -39,8 +39,13 @@ WINDOW = 200
 # Sharper proposals would underflow. The acceptance step applies the rest of tau.
 SHARPEST_PROPOSAL = 2.0
 # A previous word with less of the forward mass than this only backs off.
-_NEGLIGIBLE = 1e-4
-_LEAST, _MOST = 1e-200, 1e100
+_NEGLIGIBLE = 1e-3
+_MOST = 1e150
+
+# A prefix of some word in the trie: where it starts, and the change of scale since then.
+_PREFIX = np.dtype([("row", np.uint64), ("node", np.int64), ("scale", np.float64)], align=True)
+# A known word that may precede the next: its share of the forward mass, and how it backs off.
+_CONTEXT = np.dtype([("word", np.int64), ("mass", np.float64), ("backoff", np.float64)], align=True)
 
 
 class Lattice(NamedTuple):
@@ -49,17 +54,25 @@ class Lattice(NamedTuple):
     Attributes
     ----------
     alpha, word
-        The forward mass and the id of each word that ends at a position.
-    rescale
-        One over the factor by which each position's total mass exceeds the one before.
+        The forward mass and the id of each word that ends at a position. Each row has its own
+        scale.
+    spelled
+        The mass of each new word so far, before it pays for stopping.
+    backed_off
+        Each row's mass that backs off to the unigram restaurant, as a share of its total.
+    contexts, context_counts
+        Each row's known words that are worth asking for more.
     step, stop
         The base's weights, out of logarithms and raised to the power `tau`.
     """
 
     alpha: Array
     word: Array
-    rescale: Array
+    spelled: Array
+    backed_off: Array
     contexts: Array
+    context_counts: Array
+    prefixes: Array
     choices: Array
     proposal: Array
     step: Array
@@ -72,8 +85,11 @@ def new_lattice(tokens: Tokens, max_length: int, tau: float) -> Lattice:
     return Lattice(
         np.zeros((rows, max_length)),
         np.zeros((rows, max_length), np.int32),
+        np.zeros(max_length),
         np.zeros(rows),
-        np.zeros(max_length, np.int64),
+        np.zeros((rows, max_length), _CONTEXT),
+        np.zeros(rows, np.int64),
+        np.zeros(max_length + 1, _PREFIX),
         np.zeros(max_length),
         np.zeros(rows, np.uint8),
         np.exp(tau * tokens.weights.step),
@@ -84,23 +100,37 @@ def new_lattice(tokens: Tokens, max_length: int, tau: float) -> Lattice:
 
 @inline
 def _tempered(probability: float, tau: float) -> float:
-    return probability if tau == 1 else probability**tau
+    return probability**tau if rarely(tau != 1) else probability
 
 
 @inline
-def _normalise(lattice: Lattice, row: int) -> None:
-    """Bring the words that end at `row`, each scaled as at its start, to a sum of 1."""
-    factor, total = 1.0, 0.0
-    lengths = min(row, lattice.alpha.shape[1])
-    for column in range(lengths):
-        mass = lattice.alpha[np.uint64(row), np.uint64(column)]
-        mass = min(max(mass * factor, _LEAST), _MOST) if mass > 0 else 0.0
-        lattice.alpha[np.uint64(row), np.uint64(column)] = mass
+def _spell(lattice: Lattice, row: np.uint64, gram: np.uint64, begun: float, carry: float) -> float:
+    """Extend every new word by a unit, end each at `row`, and return their mass."""
+    spelled, last_column, total = lattice.spelled, lattice.step.shape[1] - 1, 0.0
+    arriving = begun
+    for index in range(len(spelled)):
+        column, place = np.uint64(index), np.uint64(min(index, last_column))
+        mass = arriving * lattice.step[gram, place]
+        arriving, spelled[column] = spelled[column] * carry, mass
+        mass *= lattice.stop[gram, place]
+        lattice.alpha[row, column], lattice.word[row, column] = mass, UNKNOWN
         total += mass
-        factor = min(factor * lattice.rescale[np.uint64(row - column - 1)], 1 / _LEAST)
-    lattice.rescale[row] = 1 / total if total > 0 else 1.0
-    for column in range(lengths):
-        lattice.alpha[np.uint64(row), np.uint64(column)] *= lattice.rescale[row]
+    return total
+
+
+@inline
+def _known_mass(franchise: Franchise, lattice: Lattice, start: np.uint64, word: int) -> float:
+    """``sum_v alpha[start, v] p(word | v)``: backing off is summed once for all words."""
+    p_word, tau = unigram(franchise, word), lattice.tau
+    mass = lattice.backed_off[start] * _tempered(p_word, tau)
+    for index in range(lattice.context_counts[start]):
+        context = lattice.contexts[start, np.uint64(index)]
+        extra = direct(franchise, context.word, word)
+        if rarely(tau != 1):
+            smooth = context.backoff * p_word
+            extra = (smooth + extra) ** tau - smooth**tau
+        mass += context.mass * extra
+    return mass
 
 
 @kernel
@@ -109,57 +139,59 @@ def _forward(
     tokens: Tokens,
     lattice: Lattice,
     span: tuple[int, int, int, int],
-    context: int,
+    previous: int,
 ) -> None:
     """Fill the lattice from `first` to `last`, where only cuts from `low` to `high` may change."""
     first, low, high, last = span
-    alpha, ids, tau = lattice.alpha, lattice.word, lattice.tau
-    max_length, last_column = alpha.shape[1], lattice.step.shape[1] - 1
+    alpha, prefixes, tau = lattice.alpha, lattice.prefixes, lattice.tau
     novel = _tempered(novel_share(franchise), tau)
-    alpha[: last - first + 1] = 0
-    ids[: last - first + 1] = UNKNOWN
-    alpha[0, 0], ids[0, 0], lattice.rescale[0] = 1.0, context, 1.0
-    for start in range(first, last):
-        row = start - first
-        if row > 0:
-            _normalise(lattice, row)
-            if start < low or start >= high:
-                continue
-        # Backing off does not depend on the next word, so it is summed once for all of them.
-        backed_off, contexts = 0.0, 0
-        for column in range(max(min(row, max_length), 1)):
-            mass, previous = (
-                alpha[np.uint64(row), np.uint64(column)],
-                ids[np.uint64(row), np.uint64(column)],
-            )
-            if previous != UNKNOWN:
-                lattice.contexts[contexts] = column
-                contexts += mass > _NEGLIGIBLE
-                mass *= _tempered(backoff(franchise, previous), tau)
-            backed_off += mass
-        node, spelled = EDGE, novel * backed_off
-        for column in range(min(max_length, last - start)):
-            position, place = np.uint64(start + column), np.uint64(min(column, last_column))
-            gram = np.uint64(tokens.weights.gram[position])
-            spelled *= lattice.step[gram, place]
-            mass = spelled * lattice.stop[gram, place]
-            if node != UNKNOWN:
-                node = child(franchise, node, tokens.units[position])
-                if franchise.words[np.uint64(node)].g0 > 0:
-                    ids[row + column + 1, column] = node
-                    p_word = unigram(franchise, node)
-                    mass = backed_off * _tempered(p_word, tau)
-                    for index in range(contexts):
-                        previous = ids[row, lattice.contexts[index]]
-                        extra = direct(franchise, previous, node)
-                        if tau != 1 and extra > 0:
-                            smooth = backoff(franchise, previous) * p_word
-                            extra = (smooth + extra) ** tau - smooth**tau
-                        mass += alpha[row, lattice.contexts[index]] * extra
-            alpha[np.uint64(row + column + 1), np.uint64(column)] = max(mass, _LEAST)
-            if tokens.constraints[position] == BREAK:
-                break
-    _normalise(lattice, last - first)
+    context = lattice.contexts[0, 0]
+    context.word, context.mass, context.backoff = previous, 1.0, backoff(franchise, previous)
+    lattice.context_counts[0], lattice.backed_off[0] = 1, _tempered(context.backoff, tau)
+    alive, rescale = 0, 0.0
+    for position in range(first, last):
+        start, row = np.uint64(position - first), np.uint64(position - first + 1)
+        begun = 0.0
+        if position == first or low <= position < high:
+            begun = novel * lattice.backed_off[start]
+            prefix = prefixes[np.uint64(alive)]
+            prefix.row, prefix.node, prefix.scale, alive = start, EDGE, 1.0, alive + 1
+        unit = tokens.units[np.uint64(position)]
+        total = _spell(lattice, row, np.uint64(tokens.weights.gram[position]), begun, rescale)
+
+        # Known words replace the guesses that took them for new.
+        backed_off, kept, known = total, 0, 0
+        for index in range(alive):
+            prefix = prefixes[np.uint64(index)]
+            began, node, scale = prefix.row, child(franchise, prefix.node, unit), prefix.scale
+            column = start - began
+            if franchise.words[np.uint64(node)].g0 > 0:
+                guess, mass = (
+                    alpha[row, column],
+                    scale * _known_mass(franchise, lattice, began, node),
+                )
+                alpha[row, column], lattice.word[row, column] = mass, node
+                context, known = lattice.contexts[row, np.uint64(known)], known + 1
+                context.word, context.mass, context.backoff = node, mass, backoff(franchise, node)
+                total += mass - guess
+                backed_off += mass * _tempered(context.backoff, tau) - guess
+            prefix = prefixes[np.uint64(kept)]
+            prefix.row, prefix.node, prefix.scale = began, node, scale
+            kept += (node != UNKNOWN) & (np.int64(column) + 1 < alpha.shape[1])
+
+        rescale, alive, worthy = 1 / total, kept, 0
+        lattice.backed_off[row] = max(backed_off * rescale, 1 / _MOST)
+        for index in range(known):
+            mass = lattice.contexts[row, np.uint64(index)].mass * rescale
+            lattice.contexts[row, np.uint64(worthy)] = lattice.contexts[row, np.uint64(index)]
+            lattice.contexts[row, np.uint64(worthy)].mass = mass
+            worthy += mass > _NEGLIGIBLE
+        lattice.context_counts[row] = worthy
+        for index in range(alive):
+            prefix = prefixes[np.uint64(index)]
+            prefix.scale = min(prefix.scale * rescale, _MOST)
+        if tokens.constraints[np.uint64(position)] == BREAK:
+            alive, rescale = 0, 0.0
 
 
 @kernel
@@ -234,7 +266,9 @@ def _resample(
     for index in range(len(bits)):
         changed |= bits[index] != proposal[index]
     if changed:
-        log_ratio += _backward(franchise, lattice, last - first, following, bits, False, rng)
+        log_return = _backward(franchise, lattice, last - first, following, bits, False, rng)
+        # Present words so improbable that their mass underflowed must not freeze the sentence.
+        log_ratio = log_ratio + log_return if log_return > -np.inf else np.inf
         _swap(bits, proposal)
         news = collect(franchise, tokens, first, last, new, 0)
     else:

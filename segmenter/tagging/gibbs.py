@@ -39,10 +39,12 @@ def _relative(log_rows: Array) -> Array:
 def _multiply(
     factors: _Factors, before: np.uint64, word: np.uint64, after: np.uint64, weights: Array
 ) -> float:
-    out_of, emission, into = factors.out_of[before], factors.emission[word], factors.into[after]
     total = 0.0
-    for tag in range(len(weights)):
-        weight = out_of[tag] * emission[tag] * into[tag]
+    for index in range(len(weights)):
+        tag = np.uint64(index)
+        weight = (
+            factors.out_of[before, tag] * factors.emission[word, tag] * factors.into[after, tag]
+        )
         weights[tag] = weight
         total += weight
     return total
