@@ -28,7 +28,7 @@ class _Run:
     @property
     def values(self) -> dict[str, str]:
         pairs = (override.partition("=") for override in self.file.overrides)
-        return {key.lstrip("+"): value for key, _, value in pairs}
+        return {key.lstrip("+"): value.strip("'\"") for key, _, value in pairs}
 
     def metrics(self) -> Record:
         return json.loads((self.folder / "metrics.json").read_text("utf-8"))

@@ -1,0 +1,44 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.helpers import Cli
+
+os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+os.environ.pop("MLFLOW_TRACKING_URI", None)
+# Nothing listens here, so no test can download a corpus by accident.
+os.environ["SEGMENTER_MIRROR"] = "http://127.0.0.1:9"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    if not os.environ.get("SEGMENTER_DATA"):
+        pytest.skip("SEGMENTER_DATA does not name a folder of real corpora")
+    return Path(os.environ["SEGMENTER_DATA"]).absolute()
+
+
+@pytest.fixture(scope="session")
+def shared_store(tmp_path_factory):
+    return f"sqlite:///{tmp_path_factory.mktemp('store')}/mlflow.db"
+
+
+@pytest.fixture
+def cli(tmp_path, shared_store, monkeypatch, capsys):
+    """The command line, in a folder of its own."""
+    if os.environ.get("SEGMENTER_DATA"):
+        monkeypatch.setenv("SEGMENTER_DATA", str(Path(os.environ["SEGMENTER_DATA"]).absolute()))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", shared_store)
+    return Cli(tmp_path, monkeypatch, capsys)

@@ -1,0 +1,148 @@
+"""Every YAML option runs, and bad ones are refused in one line."""
+
+import json
+
+import pytest
+from omegaconf import OmegaConf
+
+import segmenter as sg
+from segmenter.pipeline import settings
+from segmenter.pipeline.corpora import CORPORA
+from tests.helpers import ROOT, SAMPLES, STORIES, mlflow_runs, read_table
+
+
+def options(*groups):
+    return [
+        f"{group}={path.stem}"
+        for group in groups
+        for path in sorted((ROOT / "conf" / group).glob("*.yaml"))
+    ]
+
+
+@pytest.fixture
+def small(cli):
+    (cli.folder / "small.txt").write_text("\n".join(STORIES[:60]))
+    return "data=file", "data.path=small.txt", "data.spaces=gold"
+
+
+@pytest.mark.parametrize("option", options("base", "init", "sampler", "anneal", "decode"))
+def test_every_option_segments(cli, small, option):
+    model = "model=bigram" if option == "sampler=search" else "model=dp"
+    run = cli(*small, model, option, "iterations=2", "report=false")
+    assert [row["iteration"] for row in read_table(run.folder / "history.csv")] == ["0", "1", "2"]
+    assert run.text("segmented.txt").replace(" ", "").split() == [
+        line.replace(" ", "") for line in STORIES[:60]
+    ]
+
+
+@pytest.mark.parametrize("option", options("anneal", "decode"))
+def test_every_option_tags(cli, option):
+    assert cli("model=hmm", option, "iterations=10", "report=false").metrics["accuracy"] > 0.6
+
+
+@pytest.mark.parametrize("name", CORPORA)
+def test_every_corpus(cli, name, request):
+    if not CORPORA[name].is_bundled:
+        request.getfixturevalue("corpora")
+    run = cli(
+        f"data={name}",
+        "model=hmm" if CORPORA[name].is_tagged else "model=dp",
+        "iterations=1",
+        "report=false",
+    )
+    has_gold = bool({"bpa", "accuracy"} & run.metrics.keys())
+    assert has_gold != name.endswith("_spaces")
+    assert has_gold or "¦" in run.text("segmented.txt")
+
+
+@pytest.mark.parametrize(
+    "study", [option for option in options("experiment") if option != "experiment=best"]
+)
+def test_every_study_at_a_tiny_size(cli, small, study):
+    preset = OmegaConf.load(ROOT / "conf" / f"{study.replace('=', '/')}.yaml")
+    assert len(preset.hydra.sweeper.params) > 0
+    tiny = ["data=tagged_sample"] if "tagging" in study else list(small)
+    tiny += ["select.reference=sample"] * ("select" in preset)
+    run = cli("-m", study, *tiny, "iterations=2", "report=false")
+    rows = read_table(run.folder / "summary.csv")
+    assert rows and all(row["failed"] == "0" for row in rows)
+
+
+def test_the_best_preset_is_the_same_from_python(cli, small):
+    run = cli(*small, "experiment=best")
+    built = settings.build_segmenter(json.loads(run.text("run.json"))["config"])
+    assert built == sg.Segmenter.best(digraphs=[])
+    assert len(read_table(run.folder / "candidates.csv")) == 14
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("model.gamma=1", "model.gamma must lie"),
+        ("model.beta=abc", "model.beta must lie"),
+        ("model.s=0", "model.s must be a positive"),
+        ("anneal.tau=-1", "anneal.tau must be a positive"),
+        ("anneal.tau=nan", "anneal.tau must be a positive"),
+        ("iterations=1.5", "iterations must be a whole"),
+        ("decode=mbr decode.burn_in=100", "leaves none"),
+        ("base=trigram", "base must be one of bigram, learned"),
+        ("model.gama=0.1", "model.gama is not a key"),
+        ("+model.x=1", "model.x is not a key"),
+        ("model.gamma=0.1,0.2", "add -m"),
+        ("objective=luck", "objective must be one of"),
+        ("model=bigram sampler=pointwise", "sampler=blocked"),
+        ("model=hmm data=cbt", "one of tagged_sample, ewt, file"),
+        ("data=ewt", "one of sample, cbt"),
+        ("model=hmm base=unigram", "base is for model=dp"),
+        ("model=hmm init=em", "init=random"),
+        (f"model=hmm data=file data.path={SAMPLES}/tagged-train.txt", "data.test"),
+        ("data=file", "data.path=FILE"),
+        ("data.path=empty.txt", "needs data=file"),
+        ("data=file data.path=absent.txt", "absent.txt: No such file"),
+        ("data=file data.path=empty.txt", "empty.txt is empty"),
+        ("data=file data.path=latin.txt", "line 2 is not utf-8-sig text: set data.encoding"),
+        ("data=file data.path=wide.txt", "set data.encoding"),
+        ("data=file data.path=latin.txt data.encoding=klingon", "data.encoding"),
+        (
+            "data=file data.path=ab.txt data.format=boundaries data.gold=bits.txt",
+            "bits.txt, line 1 has 3 digits",
+        ),
+        ("data=file data.path=语料.txt", """'data.path="语料.txt"'"""),
+        ("mode=apply", "model_path"),
+        ("mode=apply model_path=ab.txt", "not a segmenter model"),
+        ("mode=evaluate predicted=ab.txt", "ab.txt, line 1 has 'ab'"),
+        ("resume=nowhere", "not a run's folder"),
+    ],
+)
+def test_bad_input_opens_no_run(cli, monkeypatch, arguments, message):
+    monkeypatch.delenv("MLFLOW_TRACKING_URI")
+    files = {
+        "empty": b" \n",
+        "latin": b"a\n\xe9\n",
+        "wide": "ab".encode("utf-16-le"),
+        "ab": b"ab",
+        "bits": b"001",
+    }
+    for name, contents in files.items():
+        (cli.folder / f"{name}.txt").write_bytes(contents)
+    assert message in cli.refuses(*arguments.split())
+    assert not (cli.folder / "mlflow.db").exists()
+
+
+def test_mlflow_gets_every_iteration_and_file(cli, shared_store):
+    run = cli("anneal=linear", "decode=mbr", "iterations=70")
+    client, (tracked,) = mlflow_runs(shared_store, f"tags.folder = '{run.folder}'")
+    assert (tracked.info.status, tracked.info.run_name) == (
+        "FINISHED",
+        "anneal=linear decode=mbr iterations=70",
+    )
+    assert tracked.data.params.items() >= {"anneal": "linear", "model.gamma": "0.2"}.items()
+    history = read_table(run.folder / "history.csv")
+    for key in history[0].keys() - {"iteration"}:
+        logged = sorted(
+            (m.step, m.value) for m in client.get_metric_history(tracked.info.run_id, key)
+        )
+        assert logged == [(step, float(row[key])) for step, row in enumerate(history)]
+    assert tracked.data.metrics["decoded_bpa"] == run.metrics["bpa"]
+    artifacts = {artifact.path for artifact in client.list_artifacts(tracked.info.run_id)}
+    assert artifacts >= {"metrics.json", "history.csv", "segmented.txt", "model.npz", "report.html"}

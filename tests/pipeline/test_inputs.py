@@ -1,0 +1,115 @@
+import hashlib
+import http.server
+import threading
+import unicodedata
+
+import pytest
+
+from segmenter import InputError
+from segmenter.pipeline import corpora
+from tests.helpers import STORIES, untimed
+
+CLEAN = "\n".join(STORIES[:40]).replace("e", "é") + "\n"
+VARIANTS = {
+    "windows": ("\ufeff" + CLEAN.replace("\n", "\r\n").rstrip(), "utf-8"),
+    "spaces": (
+        CLEAN.replace(" t", "\tt")
+        .replace(" a", "\u00a0a")
+        .replace(" s", " \u3000s")
+        .replace("\n", " \n\n"),
+        "utf-8",
+    ),
+    "decomposed": (unicodedata.normalize("NFD", CLEAN), "utf-8"),
+    "utf-16": (CLEAN, "utf-16"),
+}
+
+
+@pytest.mark.parametrize("spaces", ["fixed", "gold", "symbol"])
+def test_files_as_people_save_them(cli, spaces):
+    results = []
+    for name, (text, encoding) in {"clean": (CLEAN, "utf-8"), **VARIANTS}.items():
+        (cli.folder / f"我的 {name}.txt").write_bytes(text.encode(encoding))
+        data = (
+            "data=file",
+            f'data.path="我的 {name}.txt"',
+            f"data.spaces={spaces}",
+            f"data.encoding={encoding}",
+        )
+        run = cli(*data, "iterations=3", "report=false")
+        results.append(
+            (untimed([run.metrics]), run.text("lexicon.csv"), run.text("boundaries.txt").split())
+        )
+        assert run.text("segmented.txt").count("\n") == len(text.splitlines())
+    assert all(result == results[0] for result in results)
+
+
+@pytest.mark.parametrize("preset", ["model=dp", "experiment=best"])
+def test_a_file_of_one_unit(cli, preset):
+    (cli.folder / "one.txt").write_text("a")
+    assert (
+        cli(preset, "data=file", "data.path=one.txt", "data.spaces=gold", "iterations=2").text(
+            "segmented.txt"
+        )
+        == "a\n"
+    )
+
+
+def test_tagging_keeps_the_users_words(cli):
+    (cli.folder / "new.txt").write_text("The  zorble sleeps .\n\nCafe\u0301 !\n", "utf-8")
+    model = cli("model=hmm", "iterations=0", "report=false").folder / "model.npz"
+    run = cli("mode=apply", f"model_path={model}", "data=file", "data.path=new.txt")
+    words = [line.partition("\t")[0] for line in run.text("tagged.txt").splitlines()]
+    assert words == ["The", "zorble", "sleeps", ".", "", "Cafe\u0301", "!", ""]
+    assert run.text("tagged.txt").startswith("The\tDT\n")
+
+
+def test_applying_and_evaluating_tags_agree_with_viterbi(cli):
+    trained = cli("model=hmm", "iterations=0", "report=false")
+    applied = cli("mode=apply", f"model_path={trained.folder}/model.npz", "data=tagged_sample")
+    scored = cli("model=hmm", "mode=evaluate", f"predicted={applied.folder}/tagged.txt")
+    assert (
+        trained.metrics["viterbi_accuracy"]
+        == applied.metrics["accuracy"]
+        == scored.metrics["accuracy"]
+    )
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch):
+    requests = []
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            requests.append(self.path)
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(b"a b\n")
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        monkeypatch.setenv("SEGMENTER_DATA", str(tmp_path))
+        monkeypatch.setenv("SEGMENTER_MIRROR", f"http://127.0.0.1:{server.server_port}")
+        yield requests
+        server.shutdown()
+
+
+def test_a_corpus_is_downloaded_once_and_checked(mirror, tmp_path, monkeypatch):
+    with pytest.raises(InputError, match="wrong checksum"):
+        corpora.locate("brent")
+    assert not list((tmp_path / "brent").iterdir())
+    monkeypatch.setitem(corpora._SHA256, "br-phono.txt", hashlib.sha256(b"a b\n").hexdigest())
+    assert (
+        corpora.locate("brent")
+        == corpora.locate("brent")
+        == {"path": str(tmp_path / "brent/br-phono.txt")}
+    )
+    assert len(mirror) == 2
+
+
+def test_offline_says_which_files_go_where(cli, monkeypatch):
+    monkeypatch.setenv("SEGMENTER_DATA", str(cli.folder))
+    message = cli.refuses("data=cbt")
+    assert (
+        "cbt-characters.txt and cbt-boundaries.txt" in message
+        and str(cli.folder / "cbt") in message
+    )
