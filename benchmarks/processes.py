@@ -68,7 +68,8 @@ def _enlarged(folder: str, times: int) -> list[str]:
 def _growth(small: Cost, large: Cost) -> str:
     return (
         f"{large}: time {large.seconds / small.seconds:.1f}-fold (sampling alone "
-        f"{large.sampling / small.sampling:.1f}), memory {large.megabytes / small.megabytes:.1f}-fold"
+        f"{large.sampling / small.sampling:.1f}), "
+        f"memory {large.megabytes / small.megabytes:.1f}-fold"
     )
 
 
@@ -92,4 +93,5 @@ def best() -> Iterator[str]:
         yield f"Brent: {measure(folder, 'experiment=best', 'data=brent')} (about 60 s)"
         small = measure(folder, "experiment=best", "data=cbt")
         yield f"CBT: {small} (about 300 s, at most 1,500 MB)"
-        yield f"twice CBT: {_growth(small, measure(folder, 'experiment=best', *_enlarged(folder, 2)))}"
+        large = measure(folder, "experiment=best", *_enlarged(folder, 2))
+        yield f"twice CBT: {_growth(small, large)}"

@@ -65,12 +65,10 @@ class Cli:
         from segmenter.pipeline.stopping import stop
 
         self.count += 1
-        folder = self.folder / f"run{self.count}"
-        places = [
-            f"hydra.run.dir={folder.name}",
-            f"hydra.sweep.dir={folder.name}",
-            "hydra.launcher.n_jobs=1",
-        ]
+        named = dict(argument.split("=", 1) for argument in arguments if "=" in argument)
+        folder = self.folder / named.get("hydra.run.dir", f"run{self.count}")
+        places = [] if "resume" in named else [f"hydra.run.dir={folder.name}"]
+        places += [f"hydra.sweep.dir={folder.name}", "hydra.launcher.n_jobs=1"]
         self.monkeypatch.setattr(sys, "argv", ["run.py", *arguments, *places])
         handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
         self.capsys.readouterr()

@@ -3,10 +3,12 @@
 import math
 import traceback
 from pathlib import Path
+from typing import NoReturn
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig
+from omegaconf.errors import OmegaConfBaseException
 
 from segmenter.errors import InputError
 from segmenter.jit import is_cold
@@ -26,27 +28,46 @@ _GROUPS = ("data", "model", "base", "init", "sampler", "anneal", "decode", "expe
 def run_job(composed: DictConfig) -> float:
     """Hydra's task function. Returns the objective, or NaN if there is none.
 
-    In a sweep it never raises, since Hydra would show only the first failure.
+    A job in a sweep records its failure and does not raise, since
+    Hydra would show only the first.
     """
     hydra = HydraConfig.get()
-    folder = Path(hydra.runtime.output_dir)
     sweep = Path(hydra.sweep.dir).absolute() if hydra.mode == RunMode.MULTIRUN else None
-    overrides = list(hydra.overrides.task)
-    if composed.resume is not None:
-        if sweep or len(overrides) > 1:
-            raise InputError(
-                "resume continues one run with its own config: give no other key, and no -m"
-            )
-        return _resume(Path(str(composed.resume)).expanduser().absolute())
-    config = settings.resolve(composed)
-    config["tracking"]["uri"] = store.absolute(str(config["tracking"]["uri"]))
-    choices = {group: hydra.runtime.choices.get(group) for group in _GROUPS}
-    run = RunFile(config, choices, overrides, sweep.name if sweep else None)
-    return _Job(run, folder, sweep, f"#{hydra.job.num}" if sweep else None).execute()
+    try:
+        config, overrides = settings.resolve(composed), list(hydra.overrides.task)
+        config["tracking"]["uri"] = store.absolute(str(config["tracking"]["uri"]))
+        if config["resume"] is not None:
+            if sweep:
+                raise InputError("resume continues one run at a time: leave out -m")
+            return _resume(config, [override.partition("=")[0] for override in overrides])
+        folder = Path(hydra.runtime.output_dir)
+        if (folder / modes.CHECKPOINT).exists():
+            resume = console.override("resume", console.relative(folder))
+            raise InputError(f"{folder} holds an unfinished run: use {resume}, or delete it")
+        choices = {group: hydra.runtime.choices.get(group) for group in _GROUPS}
+        run = RunFile(config, choices, overrides, sweep.name if sweep else None)
+        return _Job(run, folder, sweep, f"#{hydra.job.num}" if sweep else None).execute()
+    except (InputError, OmegaConfBaseException) as error:
+        if sweep:
+            raise  # there is no run.json to hold it, and the other jobs share the fault
+        _fail(str(error).partition("\n")[0])
 
 
-def _resume(folder: Path) -> float:
+def _fail(message: str) -> NoReturn:
+    # Any other exception would make Hydra print a line of its own.
+    console.warn(message, "error")
+    raise SystemExit(1)
+
+
+def _resume(config: settings.Config, keys: list[str]) -> float:
+    folder = Path(config["resume"])
     run = RunFile.read(folder)
+    for key in keys:
+        if key in ("tracking.uri", "tracking.experiment"):
+            name = key.removeprefix("tracking.")
+            run.config["tracking"][name] = config["tracking"][name]
+        elif key != "resume":
+            raise InputError(f"a run is resumed with its own config: leave out {key}")
     if run.status == FINISHED:
         console.say(f"{console.relative(folder)} has finished already")
         return math.nan
@@ -156,8 +177,7 @@ class _Job:
         if self.sweep:
             return
         if run.status == FAILED:
-            console.warn(str(run.error), "error")
-            raise SystemExit(1)
+            _fail(str(run.error))
         if run.status == KILLED:
             console.warn(
                 f"continue with: {store.program()} {console.override('resume', folder)}", "stopped"

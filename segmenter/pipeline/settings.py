@@ -17,6 +17,7 @@ Config = dict[str, Any]
 _PATHS = (
     "model_path",
     "predicted",
+    "resume",
     "data.path",
     "data.gold",
     "data.test",

@@ -66,7 +66,7 @@ def collect(sweep: Path) -> Summary:
     models = {json.dumps([file.config.get(key) for key in _MODEL_KEYS]) for file in finished}
     criteria = ["bpa", "accuracy", "ratio_gap", *["log_joint"] * (len(models) == 1)]
     failures = [
-        (str(run.folder.relative_to(sweep)), run.file.name, str(run.file.error))
+        (str(run.folder.relative_to(sweep)), run.file.name, run.file.error or "not finished")
         for run in runs
         if run.file.status != FINISHED
     ]

@@ -38,7 +38,7 @@ class EMInit(Init):
     def __post_init__(self) -> None:
         if self.exponent is not None and not (is_number(self.exponent) and 1 <= self.exponent <= 4):
             raise InputError(f"init.exponent must be null or from 1 to 4, not {self.exponent!r}")
-        check_integer("init.passes", self.passes, 1, 1000)
+        check_integer("init.passes", self.passes, 1, 100)
         check_integer("init.iterations", self.iterations, 0)
         check_integer("init.refinements", self.refinements, 0, 10)
         check_integer("init.jobs", self.jobs, 1)

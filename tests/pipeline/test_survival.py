@@ -38,6 +38,8 @@ def test_kill_and_resume(cli, shared_store, settings, output):
     process.kill()
     process.communicate()
     assert not (folder / "metrics.json").exists()
+    assert "resume=killed" in cli.refuses("hydra.run.dir=killed")
+    assert "leave out seed" in cli.refuses("resume=killed", "seed=1")
     cli("resume=killed")
     history = read_table(folder / "history.csv")
     assert untimed(history) == untimed(read_table(whole.folder / "history.csv"))
@@ -94,7 +96,8 @@ def listening(port):
 def test_a_cluster_sweep_logs_to_a_server_and_a_run_outlives_it(cli):
     port = free_port()
     uri = f"http://127.0.0.1:{port}"
-    command = f"-m mlflow server --backend-store-uri sqlite:///server.db --host 127.0.0.1 --port {port} --workers 1"
+    command = "-m mlflow server --backend-store-uri sqlite:///server.db --workers 1"
+    command += f" --host 127.0.0.1 --port {port}"
     with (cli.folder / "server.log").open("w") as log:
         server = subprocess.Popen(
             [sys.executable, *command.split()],

@@ -16,7 +16,7 @@ from tests.segmentation.chains import corpora, make_chain, seeds, visits
 
 TINY = ["abab", "aa"]
 LOG_G0 = oracles.log_g0(TINY, 0.5)
-SWEEPS, TOLERANCE = 12_000, 0.03
+SWEEPS, TOLERANCE = 25_000, 0.03
 
 
 def bigram(d1, a1, d2, a2):
@@ -157,19 +157,20 @@ def test_one_long_line_is_not_frozen():
     assert history[-1]["acceptance_rate"] > 0.2
 
 
-def test_type_moves_mend_what_sentence_moves_cannot():
-    broken = [
-        " ".join("t he" if word == "the" else word for word in line.split()) for line in STORIES
-    ]
-    bits = np.array(
-        [k == len(word) - 1 for word in " ".join(broken).split() for k in range(len(word))]
-    )
-    counts = []
+@pytest.mark.parametrize(
+    ("right", "wrong", "word"),
+    [(" little ", " lit tle ", "little"), (" and the ", " andthe ", "and")],
+)
+def test_type_moves_mend_what_sentence_moves_cannot(right, wrong, word):
+    gold = " ".join(STORIES).split()
+    start = [w for line in STORIES for w in f" {line} ".replace(right, wrong).split()]
+    bits = np.array([k == len(w) - 1 for w in start for k in range(len(w))])
+    mended = []
     for every in (0, 1):
-        chain, rng = make_chain(
-            UNSPACED, sg.PitmanYorBigram(), sg.BlockedSampler(16, every), sg.LearnedBase()
-        )
+        sampler = sg.BlockedSampler(16, every)
+        chain, rng = make_chain(UNSPACED, sg.PitmanYorBigram(), sampler, sg.LearnedBase())
         chain.jump_to(bits, rng)
         chain.sweep(1, rng)
-        counts.append(sum(words.count("the") for words in oracles.split(UNSPACED, chain.labels)))
-    assert counts[0] < 50 and counts[1] > 0.8 * " ".join(STORIES).split().count("the")
+        found = sum(words.count(word) for words in oracles.split(UNSPACED, chain.labels))
+        mended.append((found - start.count(word)) / (gold.count(word) - start.count(word)))
+    assert mended[0] < 0.5 and mended[1] > 0.8

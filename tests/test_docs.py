@@ -1,0 +1,68 @@
+"""The examples in the docs run, on small data."""
+
+import re
+import shlex
+
+import pytest
+
+from segmenter.pipeline.job import _Job
+from tests.helpers import ROOT, STORIES
+
+SECTIONS = {
+    section.partition("\n")[0]: re.findall(r"```(sh|python)\n(.*?)```", section, re.DOTALL)
+    for page in ("how-to.md", "api.md")
+    for section in (ROOT / "docs" / page).read_text("utf-8").split("\n## ")
+}
+
+
+def write_inputs(folder):
+    gold = STORIES[:60]
+    sentences = [line.split() for line in gold]
+    hanzi = str.maketrans({chr(97 + k): chr(0x4E00 + k) for k in range(26)})
+
+    def phones(word):
+        return " ".join(letter + "h" * (letter in "aeiou") for letter in word)
+
+    files = {
+        "speech.txt": [
+            " ".join(f"{phones(word)} ;esyll ;eword" for word in words) for words in sentences
+        ],
+        "prepared.txt": [" ".join(line.replace(" ", "")) for line in gold],
+        "gold.txt": gold,
+        "texts.txt": map("".join, sentences),
+        "corrected.txt": gold[:5],
+        "words.txt": sentences[-1],
+        "train.conllu": [
+            "".join(
+                f"{k}\t{word.translate(hanzi)}\t_\tX\tL{len(word)}\t_\t_\t_\t_\t_\n"
+                for k, word in enumerate([*words, "。"], 1)
+            )
+            for words in sentences
+        ],
+    }
+    for name, lines in files.items():
+        (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
+    (folder / "新闻 1.txt").write_text("thedog，新闻\n\n".translate(hanzi), "gb18030")
+
+
+@pytest.mark.parametrize("title", [title for title, examples in SECTIONS.items() if examples])
+def test_examples(title, cli, monkeypatch, capsys):
+    write_inputs(cli.folder)
+    for language, code in SECTIONS[title]:
+        if language == "python":
+            exec(code, {})
+            assert capsys.readouterr().out or (cli.folder / "long.npz").exists()
+            continue
+        for command in code.splitlines():
+            arguments = shlex.split(command)[2:]
+            if "iterations=100000" in arguments:
+                with monkeypatch.context() as patch:
+                    patch.setattr(_Job, "_on_record", press_ctrl_c)
+                    assert cli.attempt(*arguments, "iterations=6").code == 130
+            else:
+                assert "Files:" in cli(*arguments).out
+
+
+def press_ctrl_c(job, record):
+    if record["iteration"] == 3:
+        raise KeyboardInterrupt
