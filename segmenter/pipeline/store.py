@@ -88,7 +88,7 @@ def directions(uri: str, experiment: str, sweep: str | None) -> str:
     """The command and the link that open the runs."""
     page = f"/#/experiments/{experiment}/runs?workflowType=machine_learning"
     if sweep:
-        page += "&searchFilter=" + quote(f"tags.sweep = '{sweep}'")
+        page += "&compareRunsMode=CHART&searchFilter=" + quote(f"tags.sweep = '{sweep}'")
     if uri.startswith(("http://", "https://")):
         return f"MLflow: {masked(uri.rstrip('/'))}{page}"
     argument = "" if uri == absolute(DEFAULT_URI) else " " + shlex.quote(masked(uri))

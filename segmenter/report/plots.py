@@ -18,7 +18,7 @@ _STYLE: Any = {
     "axes.titlesize": 10,
     "axes.titlelocation": "left",
     "axes.formatter.useoffset": False,
-    "legend.frameon": False,
+    "legend.edgecolor": "none",
 }
 
 
