@@ -127,6 +127,7 @@ def test_segmenting_streams():
         (lambda: sg.Segmenter().segment(["a"]), "before fit"),
         (lambda: sg.Segmenter(base="unigram"), "segmenter.UnigramBase"),
         (lambda: sg.Segmenter.best().fit(["a" * 1_000_000] * 21), "limited to 20,000,000"),
+        (lambda: sg.Tagger().fit([[("X", str(k)) for k in range(30)]]), "columns swapped"),
         (lambda: sg.Tagger().fit([[("a", "X")]]).viterbi(["a b"]), "list of words"),
     ],
 )

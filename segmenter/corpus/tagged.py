@@ -1,5 +1,6 @@
 """The formats of sentences that are already words, with or without tags."""
 
+import csv
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
@@ -35,7 +36,9 @@ def word_tag_lines(lines: Iterable[str], name: str) -> Iterator[TaggedSentence]:
                     f"{name}, line {number} must be word<TAB>tag, not {line[:40]!r} (other "
                     "formats: data.format=conllu, or data.test_format=text for untagged text)"
                 )
-            sentence.append((fields[0], fields[1]))
+            if all(len(field) > 2 and field[0] == field[-1] == '"' for field in fields):
+                fields = next(csv.reader([",".join(fields)]))  # as a spreadsheet quotes them
+            sentence.append((fields[0], fields[-1]))
         yield sentence
 
 

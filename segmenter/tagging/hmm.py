@@ -72,6 +72,11 @@ class Tables:
             )
         words = _numbered(sorted({word for word, _ in pairs} | {UNKNOWN}))
 
+        if len(tags) > max(2 * len(words), 20):
+            raise InputError(
+                f"{len(tags):,} tags for {len(words) - 1} words: are the columns swapped?"
+            )
+
         emitted = np.zeros((len(words), len(tags)))
         for (word, tag), count in pairs.items():
             emitted[words[word], tags[tag]] = count

@@ -32,10 +32,10 @@ def test_wordseg_units():
 
 
 def test_word_tag_lines_as_people_type_them():
-    typed = ["", "#\tSYM ", " New York \t NNP", "", " ", "go VB"]
+    typed = ["", "#\tSYM ", " New York \t NNP", "", " ", "go VB", '"a""b"\t"X"']
     assert list(tagged.word_tag_lines(typed, "f")) == [
         [("#", "SYM"), ("New York", "NNP")],
-        [("go", "VB")],
+        [("go", "VB"), ('a"b', "X")],
     ]
 
 
