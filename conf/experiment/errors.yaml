@@ -2,7 +2,7 @@
 # The mistakes of the best Dirichlet-process setting, in each job's report.
 defaults:
   - override /data: cbt
-  - override /base: bigram
+  - override /base: unigram
   - override /anneal: linear
 
 iterations: 2000
