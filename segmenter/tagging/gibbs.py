@@ -19,6 +19,8 @@ from segmenter.tagging.hmm import Trellis
 _FLOOR = -230.0
 _TRUSTED = 1e-80
 _LANES = 8
+# A token's last conditional: its own and its neighbours' tags then, and its chance of staying.
+_MEMO = np.dtype([("tags", np.int64), ("staying", np.float64)], align=True)
 
 
 class _Factors(NamedTuple):
@@ -74,21 +76,26 @@ def _sweep(
     labels: Array,
     uniforms: Array,
     weights: Array,
+    memos: Array,
 ) -> None:
     edge = len(trellis.transition) - 1
     for sentence in range(len(trellis.offsets) - 1):
         before, last = np.uint64(edge), trellis.offsets[sentence + 1] - 1
         for t in range(trellis.offsets[sentence], last + 1):
-            word, after = (
-                np.uint64(trellis.words[t]),
-                np.uint64(labels[t + 1] if t < last else edge),
-            )
+            present, memo = labels[t], memos[t]
+            after = np.uint64(labels[t + 1] if t < last else edge)
+            tags = (np.int64(before) << 32) + (np.int64(after) << 16) + present
+            # The present tag takes the first share of the draw, since it usually stays.
+            if memo.tags == tags and uniforms[t] < memo.staying:
+                before = np.uint64(present)
+                continue
+            word = np.uint64(trellis.words[t])
             total = _multiply(tempered, before, word, after, weights)
             if rarely(total < _TRUSTED):
                 total = _exponentiate(logs, before, word, after, tau, weights)
-            # The present tag takes the first share of the draw, since it usually stays.
-            before = np.uint64(labels[t])
-            remaining = uniforms[t] * total - weights[before]
+            before = np.uint64(present)
+            memo.tags, memo.staying = tags, weights[before] / total
+            remaining = (uniforms[t] - memo.staying) * total
             if remaining >= 0:
                 weights[before] = 0.0
                 for tag in range(edge):
@@ -110,6 +117,7 @@ class TagChain(Chain):
         )
         self._tempered, self._tau = _Factors(*map(np.empty_like, self._logs)), 0.0
         self._weights = np.empty(self._logs.into.shape[1])
+        self._memos = np.zeros(len(self.labels), _MEMO)
         self.settle()
         # Loads or compiles the kernel now, so that no sweep's time includes that.
         self._sweep(trellis._replace(offsets=trellis.offsets[:1]), np.empty(0))
@@ -117,6 +125,7 @@ class TagChain(Chain):
     def sweep(self, tau: float, rng: np.random.Generator) -> Record:
         if tau != self._tau:
             self._tau = float(tau)
+            self._memos["staying"] = 0
             for log_rows, rows in zip(self._logs, self._tempered, strict=True):
                 np.multiply(log_rows, tau, out=rows)
                 np.exp(np.maximum(rows, _FLOOR, out=rows), out=rows)
@@ -124,7 +133,8 @@ class TagChain(Chain):
         return {}
 
     def _sweep(self, trellis: Trellis, uniforms: Array) -> None:
-        _sweep(trellis, self._logs, self._tempered, self._tau, self.labels, uniforms, self._weights)
+        scratch = self._weights, self._memos
+        _sweep(trellis, self._logs, self._tempered, self._tau, self.labels, uniforms, *scratch)
 
     def settle(self) -> None:
         self._log_joints = log_probabilities(self.trellis, self.labels)
