@@ -12,7 +12,7 @@ import numpy as np
 
 from segmenter.arrays import Array
 from segmenter.corpus.corpus import BREAK, FREE
-from segmenter.jit import inline, kernel, rarely
+from segmenter.jit import inline, kernel, prefetch_item, rarely
 from segmenter.segmentation.franchise import (
     EDGE,
     UNKNOWN,
@@ -21,6 +21,7 @@ from segmenter.segmentation.franchise import (
     child,
     direct,
     novel_share,
+    prefetch_child,
     unigram,
 )
 from segmenter.segmentation.seating import (
@@ -157,6 +158,10 @@ def _forward(
             prefix = prefixes[np.uint64(alive)]
             prefix.row, prefix.node, prefix.scale, alive = start, EDGE, 1.0, alive + 1
         unit = tokens.units[np.uint64(position)]
+        next_unit = tokens.units[np.uint64(min(position + 1, last - 1))]
+        ahead = tokens.weights.gram[np.uint64(min(position + 6, last - 1))]
+        prefetch_item(lattice.step, ahead)
+        prefetch_item(lattice.stop, ahead)
         total = _spell(lattice, row, np.uint64(tokens.weights.gram[position]), begun, rescale)
 
         # Known words replace the guesses that took them for new.
@@ -164,6 +169,7 @@ def _forward(
         for index in range(alive):
             prefix = prefixes[np.uint64(index)]
             began, node, scale = prefix.row, child(franchise, prefix.node, unit), prefix.scale
+            prefetch_child(franchise, node, next_unit)
             column = start - began
             if franchise.words[np.uint64(node)].g0 > 0:
                 guess, mass = (
@@ -303,6 +309,17 @@ def _reseat(
         record_places(tokens.places, one, 1)
 
 
+@inline
+def _prefetch_sentence(tokens: Tokens, first: int, last: int) -> None:
+    for position in range(first, min(last, first + WINDOW), 8):
+        prefetch_item(tokens.units, position)
+        prefetch_item(tokens.labels, position)
+        prefetch_item(tokens.constraints, position)
+        prefetch_item(tokens.closes, position)
+        prefetch_item(tokens.places, 2 * position)
+        prefetch_item(tokens.weights.gram, position)
+
+
 @kernel
 def sweep(
     franchise: Franchise,
@@ -317,7 +334,9 @@ def sweep(
 ) -> float:
     """Resample the sentences in `order`; return the share of proposals accepted."""
     proposed = accepted = 0
-    for sentence in order:
+    for index, sentence in enumerate(order):
+        upcoming = order[min(index + 1, len(order) - 1)]
+        _prefetch_sentence(tokens, offsets[upcoming], offsets[upcoming + 1])
         first, last = offsets[sentence], offsets[sentence + 1]
         free = False
         for site in range(first, last):

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segmenter.arrays import Array
-from segmenter.jit import inline, kernel
+from segmenter.jit import inline, kernel, prefetch_item
 from segmenter.segmentation.models import DirichletProcess, WordModel
 
 EDGE = 0  # the word `$` between sentences, and the root of the trie
@@ -127,6 +127,11 @@ def child(franchise: Franchise, node: int, unit: int) -> int:
             return found
         found = word.chained
     return UNKNOWN
+
+
+@inline
+def prefetch_child(franchise: Franchise, node: int, unit: int) -> None:
+    prefetch_item(franchise.word_heads, _bucket(franchise.word_heads, node, unit))
 
 
 @inline
