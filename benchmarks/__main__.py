@@ -4,19 +4,21 @@ import sys
 
 from benchmarks import processes, sweeps
 
+# Whole runs go first, while this process is small: a child's peak memory starts at its parent's.
 BENCHMARKS = {
-    "pointwise": sweeps.pointwise,
-    "blocked": sweeps.blocked,
-    "tagger": sweeps.tagger,
-    "apply": sweeps.apply,
     "overhead": processes.overhead,
     "scaling": processes.scaling,
     "tagger_memory": processes.tagger_memory,
     "best": processes.best,
+    "pointwise": sweeps.pointwise,
+    "blocked": sweeps.blocked,
+    "tagger": sweeps.tagger,
+    "apply": sweeps.apply,
 }
 
-if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+chosen = set(sys.argv[1:] or BENCHMARKS)
+if unknown := chosen - set(BENCHMARKS):
     sys.exit(f"no benchmark {', '.join(unknown)}: choose from {', '.join(BENCHMARKS)}")
-for name in sys.argv[1:] or BENCHMARKS:
+for name in filter(chosen.__contains__, BENCHMARKS):
     for line in BENCHMARKS[name]():
         print(f"{name}: {line}", flush=True)
