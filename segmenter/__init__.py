@@ -4,7 +4,8 @@ The names below are the public interface. Everything in the subpackages may chan
 """
 
 from segmenter.api.loading import load
-from segmenter.api.segmenting import Segmenter, evaluate
+from segmenter.api.scoring import evaluate
+from segmenter.api.segmenting import Segmenter
 from segmenter.api.tagging import Tagger
 from segmenter.errors import InputError
 from segmenter.mcmc.estimates import BestSample, LastSample, MinimumBayesRisk

@@ -8,10 +8,10 @@ import numpy as np
 
 from segmenter import storage
 from segmenter.api.estimator import CHECKPOINT_SECONDS, Estimator, check_kind, like_input
-from segmenter.arrays import Array, Arrays
-from segmenter.corpus.alignment import boundary_bits, check_same_text, unspaced
+from segmenter.api.scoring import RunScorer
+from segmenter.arrays import Arrays
 from segmenter.corpus.lines import Line, blocks, check_many
-from segmenter.corpus.text import Text, TextRules
+from segmenter.corpus.text import Text, TextRules, check_separator
 from segmenter.errors import InputError, check_probability
 from segmenter.mcmc.chain import Record
 from segmenter.mcmc.checkpoint import Checkpoint
@@ -27,9 +27,7 @@ from segmenter.segmentation.models import DirichletProcess, PitmanYorBigram, Wor
 from segmenter.segmentation.prior import Prior
 from segmenter.segmentation.result import Segmentation
 from segmenter.segmentation.samplers import BlockedSampler, PointwiseSampler, Sampler
-from segmenter.segmentation.scores import Scorer, score_lines, sizes
 from segmenter.segmentation.supervision import Segmented
-from segmenter.segmentation.word_table import WordTypes, new_table
 from segmenter.storage import Header, PathLike
 
 MAX_BLOCKED_CORPUS = 20_000_000
@@ -61,10 +59,7 @@ class Segmenter(Estimator):
         check_kind("sampler", self._sampler, Sampler, "BlockedSampler()")
         self._sampler.check(self.model)
         check_probability("supervision.word_weight", self.word_weight)
-        if not isinstance(self._separator, str) or self._separator.splitlines() != [
-            self._separator
-        ]:
-            raise InputError(f"separator must be text on one line, not {self.separator!r}")
+        check_separator(self._separator)
         self._result: Segmentation | None = None
         self._frozen: FrozenModel | None = None
 
@@ -138,7 +133,7 @@ class Segmenter(Estimator):
         listed = supervision.word_list(words, self._rules, corpus.alphabet)
         corpus = replace(corpus, alphabet=listed.alphabet)
         prior = Prior(corpus, self.base, self.model.beta, listed, self.word_weight)
-        score = _Scores(text, free, prior, None if gold is None else list(gold))
+        score = RunScorer(text, free, prior, None if gold is None else list(gold))
         saver = None
         if checkpoint is not None:
             fingerprint = corpus.fingerprint() + listed.fingerprint()
@@ -222,43 +217,3 @@ class Segmenter(Estimator):
         loaded = cls(**cls._arguments(header["settings"]))
         loaded._frozen = FrozenModel.from_contents(header, arrays)
         return loaded
-
-
-class _Scores:
-    """Sizes of the whole corpus; with gold, scores of the sentences that were not supervised."""
-
-    def __init__(self, text: Text, free: Array, prior: Prior, gold: list[str] | None) -> None:
-        self.scorer: Scorer | None = None
-        self.positions: Array | None = None
-        if gold is None:
-            return
-        check_same_text(gold, "the gold", text.lines, "the text")
-        bits = boundary_bits(text.corpus, gold)
-        if len(free) == prior.corpus.sentences:
-            self.scorer = Scorer(prior.table, len(free), bits)
-        elif len(free):
-            subset, self.positions = supervision.select(text.corpus, free)
-            self.scorer = Scorer(new_table(subset.units), len(free), bits[self.positions])
-
-    def __call__(self, labels: Array, types: WordTypes) -> Record:
-        if self.scorer is None:
-            return sizes(types)
-        if self.positions is None:
-            return self.scorer(labels, types)
-        return self.scorer(labels[self.positions]) | sizes(types)
-
-
-def evaluate(
-    predicted: Iterable[str], gold: Iterable[str], *, units: Iterable[Line] | None = None
-) -> Record:
-    """BPA and wordseg's twelve scores, for lines with spaces between their words.
-
-    `units` are the lines as a model saw them, if BPA should count other units than graphemes.
-    """
-    check_many("predicted", predicted)
-    check_many("gold", gold)
-    predicted, gold = list(predicted), list(gold)
-    check_same_text(predicted, "the prediction", gold, "the gold")
-    text = Text.parse(list(map(unspaced, gold) if units is None else units), TextRules())
-    check_same_text(text.lines, "the units", gold, "the gold")
-    return score_lines(predicted, gold, text.corpus)

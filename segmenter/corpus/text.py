@@ -31,6 +31,14 @@ def graphemes(text: str) -> list[str]:
     return _PIECE.findall(text)
 
 
+def check_separator(separator: object) -> None:
+    """None stands for the default."""
+    if separator is not None and not (
+        isinstance(separator, str) and separator.splitlines() == [separator]
+    ):
+        raise InputError(f"separator must be text on one line, not {separator!r}")
+
+
 @dataclass(frozen=True)
 class TextRules:
     """How a line is cut into units, and which boundaries are known beforehand."""

@@ -15,6 +15,7 @@ from segmenter.jit import is_cold
 from segmenter.mcmc.chain import Record
 from segmenter.pipeline import console, modes, outputs, settings, store
 from segmenter.pipeline.corpora import CORPORA
+from segmenter.pipeline.modes.task import CHECKPOINT, Outcome, Task
 from segmenter.pipeline.run_file import FAILED, FINISHED, KILLED, NAME, RUNNING, RunFile
 from segmenter.pipeline.selection import Judge
 from segmenter.pipeline.stopping import stop
@@ -41,7 +42,7 @@ def run_job(composed: DictConfig) -> float:
                 raise InputError("resume continues one run at a time: leave out -m")
             return _resume(config, [override.partition("=")[0] for override in overrides])
         folder = Path(hydra.runtime.output_dir)
-        if (folder / modes.CHECKPOINT).exists():
+        if (folder / CHECKPOINT).exists():
             resume = console.override("resume", console.relative(folder))
             raise InputError(f"{folder} holds an unfinished run: use {resume}, or delete it")
         choices = {group: hydra.runtime.choices.get(group) for group in _GROUPS}
@@ -128,9 +129,7 @@ class _Job:
         judge = Judge(run.config)
         if is_cold() and self.number in (None, "#0"):
             console.say("Kernels are compiled on first use, which adds 10 to 40 seconds once.")
-        outcome = modes.perform(
-            modes.Task(run.config, folder, judge, self._on_record, self._on_progress)
-        )
+        outcome = modes.perform(Task(run.config, folder, judge, self._on_record, self._on_progress))
         self.progress.close()
         outputs.write_metrics(folder, outcome.metrics)
         if outcome.history:
@@ -143,10 +142,10 @@ class _Job:
         self._show(outcome)
         run.objective = judge.objective(outcome.metrics)
         self._track(outcome)
-        (folder / modes.CHECKPOINT).unlink(missing_ok=True)
+        (folder / CHECKPOINT).unlink(missing_ok=True)
         return outcome.metrics[run.objective] if run.objective else math.nan
 
-    def _track(self, outcome: modes.Outcome) -> None:
+    def _track(self, outcome: Outcome) -> None:
         self.tracker.open()
         for step, candidate in enumerate(outcome.candidates):
             self.tracker.queue(
@@ -160,7 +159,7 @@ class _Job:
         }
         self.tracker.queue(final, int(curves.get("iteration", 0)))
 
-    def _show(self, outcome: modes.Outcome) -> None:
+    def _show(self, outcome: Outcome) -> None:
         if self.sweep:
             console.say(f"{self.number} {self.run.name}: {console.brief(outcome.metrics)}")
             return

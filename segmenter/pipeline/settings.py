@@ -9,6 +9,7 @@ from hydra.utils import get_class
 from omegaconf import DictConfig, OmegaConf
 
 from segmenter import HiddenMarkovModel, PointwiseSampler, RandomInit, Segmenter, Tagger
+from segmenter.corpus.text import check_separator
 from segmenter.errors import InputError, check_choice, check_flag, check_positive
 from segmenter.pipeline.corpora import CORPORA
 
@@ -63,6 +64,7 @@ def check(config: Config) -> None:
     """What no estimator or reader would notice by itself."""
     check_choice("mode", config["mode"], ("train", "apply", "evaluate"))
     check_flag("report", config["report"])
+    check_separator(config["separator"])
     check_positive("checkpoint.seconds", config["checkpoint"]["seconds"])
     for key, mode in ("model_path", "apply"), ("predicted", "evaluate"):
         if (config[key] is None) == (config["mode"] == mode):

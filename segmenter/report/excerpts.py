@@ -4,14 +4,22 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
+from segmenter.corpus.text import nfc
+from segmenter.mcmc.chain import Record
+
 # Reports study this many characters, so that they stay quick on any corpus.
 EXCERPT_SIZE = 2_000_000
+# Stands for the separator, which the text itself may hold. No reader lets a NUL through.
+MARK = "\0"
 _PREVIEW_LINES, _PREVIEW_WIDTH = 3, 96
 
 
 @dataclass
 class SegmentedText:
-    """`lexicon` is of the whole run, where `lines` may be only its beginning."""
+    """`lines` have a MARK or whitespace between words, and may be only the start of the text.
+
+    `lexicon` is of all of it.
+    """
 
     lines: list[str]
     gold: list[str] | None
@@ -23,14 +31,14 @@ class SegmentedText:
         """The line with whitespace between its words, and nowhere else."""
         if self.spaces_are_symbols:
             line = "␣".join(line.split())
-        return line.replace(self.separator, " ")
+        return line.replace(MARK, " ")
 
     def spaced(self) -> list[str]:
         return list(map(self.space, self.lines))
 
     def preview(self) -> list[str]:
         return [
-            line.strip()[:_PREVIEW_WIDTH]
+            line.strip()[:_PREVIEW_WIDTH].replace(MARK, self.separator)
             for line in islice(filter(str.strip, self.lines), _PREVIEW_LINES)
         ]
 
@@ -41,6 +49,16 @@ class TaggedText:
     tags: list[list[str]]
     gold: list[list[str]] | None
     viterbi: list[list[str]] | None = None
+
+    def scores(self) -> Record:
+        if self.gold is None:
+            return {}
+        right = [
+            nfc(tag) == nfc(truth)
+            for tags, gold in zip(self.tags, self.gold, strict=True)
+            for tag, truth in zip(tags, gold, strict=True)
+        ]
+        return {"accuracy": sum(right) / len(right)}
 
     def preview(self) -> list[str]:
         sentences = islice(zip(self.words, self.tags, strict=True), _PREVIEW_LINES)

@@ -1,4 +1,4 @@
-"""Scores of a segmentation, as wordseg defines them. The only code that sees gold boundaries."""
+"""Scores of a segmentation, as wordseg defines them."""
 
 from collections.abc import Sequence
 

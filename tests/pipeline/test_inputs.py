@@ -54,6 +54,19 @@ def test_a_file_of_one_unit(cli, preset):
     )
 
 
+def test_a_separator_that_the_text_holds_too(cli):
+    (cli.folder / "gold.txt").write_text("he said yes/no\nyes/no he said\n" * 5)
+    data = "data=file", "data.path=gold.txt", "data.spaces=gold"
+    trained = cli(*data, "separator=/", "iterations=3")
+    assert "\0" not in trained.out + trained.text("report.html")
+    apply = "mode=apply", f"model_path={trained.folder}/model.npz", *data
+    slashed, spaced = cli(*apply), cli(*apply, 'separator=" "')
+    assert slashed.metrics == spaced.metrics
+    assert slashed.text("segmented.txt") == spaced.text("segmented.txt").replace(" ", "/")
+    predicted = f"predicted={slashed.folder}/segmented.txt"
+    assert "the text holds it" in cli.refuses("mode=evaluate", predicted, "separator=/", *data)
+
+
 def test_tagging_keeps_the_users_words(cli):
     (cli.folder / "new.txt").write_text("The  zorble sleeps .\n\nCafe\u0301 !\n", "utf-8")
     model = cli("model=hmm", "iterations=0", "report=false").folder / "model.npz"

@@ -1,0 +1,53 @@
+"""Scoring words against gold: at each iteration of a run, or in finished lines."""
+
+from collections.abc import Iterable
+
+from segmenter.arrays import Array
+from segmenter.corpus.alignment import boundary_bits, check_same_text, unspaced
+from segmenter.corpus.lines import Line, check_many
+from segmenter.corpus.text import Text, TextRules
+from segmenter.mcmc.chain import Record
+from segmenter.segmentation import supervision
+from segmenter.segmentation.prior import Prior
+from segmenter.segmentation.scores import Scorer, score_lines, sizes
+from segmenter.segmentation.word_table import WordTypes, new_table
+
+
+class RunScorer:
+    """Sizes of the whole corpus; with gold, scores of the sentences that were not supervised."""
+
+    def __init__(self, text: Text, free: Array, prior: Prior, gold: list[str] | None) -> None:
+        self.scorer: Scorer | None = None
+        self.positions: Array | None = None
+        if gold is None:
+            return
+        check_same_text(gold, "the gold", text.lines, "the text")
+        bits = boundary_bits(text.corpus, gold)
+        if len(free) == prior.corpus.sentences:
+            self.scorer = Scorer(prior.table, len(free), bits)
+        elif len(free):
+            subset, self.positions = supervision.select(text.corpus, free)
+            self.scorer = Scorer(new_table(subset.units), len(free), bits[self.positions])
+
+    def __call__(self, labels: Array, types: WordTypes) -> Record:
+        if self.scorer is None:
+            return sizes(types)
+        if self.positions is None:
+            return self.scorer(labels, types)
+        return self.scorer(labels[self.positions]) | sizes(types)
+
+
+def evaluate(
+    predicted: Iterable[str], gold: Iterable[str], *, units: Iterable[Line] | None = None
+) -> Record:
+    """BPA and wordseg's twelve scores, for lines with spaces between their words.
+
+    `units` are the lines as a model saw them, if BPA should count other units than graphemes.
+    """
+    check_many("predicted", predicted)
+    check_many("gold", gold)
+    predicted, gold = list(predicted), list(gold)
+    check_same_text(predicted, "the prediction", gold, "the gold")
+    text = Text.parse(list(map(unspaced, gold) if units is None else units), TextRules())
+    check_same_text(text.lines, "the units", gold, "the gold")
+    return score_lines(predicted, gold, text.corpus)

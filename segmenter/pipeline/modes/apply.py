@@ -1,0 +1,75 @@
+"""mode=apply: stream new text through a saved model."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import tee
+from typing import TypeVar
+
+from segmenter import Segmenter, Tagger, evaluate
+from segmenter.corpus import tagged
+from segmenter.corpus.formats import Sentence
+from segmenter.errors import InputError
+from segmenter.pipeline import outputs
+from segmenter.pipeline.inputs import Inputs
+from segmenter.pipeline.modes.task import Outcome, Task, known
+from segmenter.report.excerpts import EXCERPT_SIZE, MARK, SegmentedText, TaggedText
+
+_Item = TypeVar("_Item")
+
+
+def _kept(
+    items: Iterable[_Item], kept: list[_Item], size: Callable[[_Item], int | None]
+) -> Iterator[_Item]:
+    """Pass items on. Keep the first for the report, and all whose size is None for scoring."""
+    total = 0
+    for item in items:
+        if total < EXCERPT_SIZE:
+            kept.append(item)
+            total += size(item) or 0
+        yield item
+
+
+def apply_segmenter(task: Task, model: Segmenter) -> Outcome:
+    data = task.config["data"]
+    if data["digraphs"] and list(data["digraphs"]) != list(model.digraphs):
+        raise InputError(
+            f"data.digraphs differs from the model's own, {list(model.digraphs)}: leave it out"
+        )
+    if data["spaces"] != "fixed" and (data["spaces"] == "symbol") != (model.spaces == "symbol"):
+        raise InputError(
+            f"data.spaces={data['spaces']} does not suit a model whose spaces are {model.spaces}"
+        )
+    model.punctuation = data["punctuation"] or model.punctuation
+    separator, model.separator = task.config["separator"] or model._separator, MARK
+    sentences, ahead = tee(Inputs(task.config, streaming=True).sentences())
+    pairs = zip(model.segment(sentence.line for sentence in ahead), sentences, strict=True)
+    kept: list[tuple[str, Sentence]] = []
+    pairs_kept = _kept(
+        pairs, kept, lambda pair: len(pair[0]) + 50 if pair[1].gold is None else None
+    )
+    outputs.write_lines(
+        task.folder / "segmented.txt", (line.replace(MARK, separator) for line, _ in pairs_kept)
+    )
+    gold = known([sentence.gold for _, sentence in kept])
+    text = SegmentedText([line for line, _ in kept], gold, separator, model.spaces == "symbol")
+    if gold is None:
+        return Outcome({}, text)
+    return Outcome(
+        evaluate(text.spaced(), gold, units=[sentence.line for _, sentence in kept]), text
+    )
+
+
+def apply_tagger(task: Task, model: Tagger) -> Outcome:
+    sentences, ahead = tee(Inputs(task.config, streaming=True).to_tag())
+    pairs = zip(model.viterbi(words for words, _ in ahead), sentences, strict=True)
+    kept: list[tuple[list[str], tuple[list[str], list[str] | None]]] = []
+    pairs_kept = _kept(pairs, kept, lambda pair: 20 * len(pair[0]) if pair[1][1] is None else None)
+    outputs.write_text(
+        task.folder / "tagged.txt",
+        (tagged.format_tagged(words, tags) for tags, (words, _) in pairs_kept),
+    )
+    text = TaggedText(
+        [words for _, (words, _) in kept],
+        [tags for tags, _ in kept],
+        known([gold for _, (_, gold) in kept]),
+    )
+    return Outcome(text.scores(), text)

@@ -1,0 +1,37 @@
+"""What every mode is given, and what it gives back."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from segmenter.mcmc.chain import Record
+from segmenter.mcmc.loop import Callback
+from segmenter.pipeline.selection import Judge
+from segmenter.pipeline.settings import Config
+from segmenter.report.excerpts import SegmentedText, TaggedText
+from segmenter.segmentation.inits import Progress
+
+CHECKPOINT = "checkpoint.npz"
+_Item = TypeVar("_Item")
+
+
+@dataclass
+class Task:
+    config: Config
+    folder: Path
+    judge: Judge
+    callback: Callback
+    progress: Progress
+
+
+@dataclass
+class Outcome:
+    metrics: Record
+    text: SegmentedText | TaggedText
+    history: list[Record] = field(default_factory=list)
+    candidates: list[Record] = field(default_factory=list)
+
+
+def known(values: list[_Item | None]) -> list[_Item] | None:
+    """Gold is there for every sentence or for none."""
+    return [value for value in values if value is not None] or None
