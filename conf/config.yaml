@@ -29,6 +29,7 @@ data:
   format: null
   test_format: null
   encoding: utf-8-sig
+  predicted_encoding: null
   spaces: fixed
   unit: phone
   digraphs: []
@@ -83,5 +84,5 @@ hydra:
         --ui                                           compare runs in the MLflow UI
         --cfg job                                      every key and its value
 
-      Groups:
+      Groups (every experiment but `best` is a sweep):
       $APP_CONFIG_GROUPS

@@ -39,8 +39,11 @@ def write(path: PathLike, kind: str, header: Header, arrays: Arrays) -> None:
     header = {"format": f"segmenter-{kind}", "version": VERSIONS[kind], **header}
     encoded = json.dumps(header, default=lambda scalar: scalar.item()).encode()
     contents: dict[str, Any] = {"header": np.frombuffer(encoded, np.uint8), **arrays}
-    with replacing(path) as partial, partial.open("wb") as file:
-        np.savez(file, **contents)
+    try:
+        with replacing(path) as partial, partial.open("wb") as file:
+            np.savez(file, **contents)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
 @contextmanager

@@ -87,6 +87,28 @@ def test_supervised_sentences_are_not_scored():
     assert (metrics["bpa"], metrics["tokens"]) == (0, 3)
 
 
+@pytest.mark.parametrize(
+    ("rules", "line", "correction"),
+    [
+        ({"digraphs": ["ng"]}, "mángoing", "mán going"),
+        ({"digraphs": ["ng"]}, "a ma\u0301ngoing ", "a mán going"),
+        ({"punctuation": True}, "don'tgo", "don't go"),
+    ],
+)
+def test_corrections_overrule_the_rules(rules, line, correction):
+    result = sg.Segmenter(iterations=3, **rules).fit([line], supervised=[correction]).result
+    assert list(result.lexicon) == sorted(correction.split())
+    assert result.lines[0].replace(" ", "") == line.replace(" ", "")
+
+
+def test_gold_may_be_lists_of_words():
+    lists = [line.split() for line in STORIES[:20]]
+    result = sg.Segmenter(iterations=2).fit(UNSPACED[:20], gold=lists).result
+    scores = sg.evaluate([line.split() for line in result.lines], lists)
+    assert scores == sg.evaluate(result.lines, STORIES[:20])
+    assert scores["bpa"] == result.metrics["bpa"] < 1
+
+
 def test_the_best_preset_never_looks_at_gold():
     with_gold, without = (
         sg.Segmenter.best(init=sg.EMInit(jobs=jobs), iterations=6).fit(UNSPACED, gold=gold).result
@@ -129,6 +151,11 @@ def test_segmenting_streams():
         (lambda: sg.Segmenter.best().fit(["a" * 1_000_000] * 21), "limited to 20,000,000"),
         (lambda: sg.Tagger().fit([[("X", str(k)) for k in range(30)]]), "columns swapped"),
         (lambda: sg.Tagger().fit([[("a", "X")]]).viterbi(["a b"]), "list of words"),
+        (lambda: sg.Tagger().fit([[("a", "X")]]).viterbi([[("a", "X")]]), "list of words"),
+        (lambda: sg.Tagger().fit([("to", "TO"), ("in", "IN")]), "cannot hold 'to'"),
+        (lambda: sg.Tagger().fit([[("a", 1)]]), "cannot hold"),
+        (lambda: sg.Segmenter().fit(["a", float("nan")]), r"lines\[1\] must be"),
+        (lambda: sg.Segmenter().fit(["a"]).save("/dev/null/m.npz"), "cannot write /dev/null/m.npz"),
     ],
 )
 def test_mistakes_are_named(mistake, message):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from segmenter.arrays import Array
 from segmenter.corpus.alignment import boundary_bits, check_same_text, unspaced
-from segmenter.corpus.lines import Line, check_many
+from segmenter.corpus.lines import Line, checked, strings
 from segmenter.corpus.text import Text, TextRules
 from segmenter.mcmc.chain import Record
 from segmenter.segmentation import supervision
@@ -37,17 +37,24 @@ class RunScorer:
         return self.scorer(labels[self.positions]) | sizes(types)
 
 
+def spaced(name: str, lines: Iterable[Line]) -> list[str]:
+    """Segmented lines as strings; a list is one of words."""
+    return [
+        line if isinstance(line, str) else " ".join(strings(name, line, "words"))
+        for line in checked(name, lines)
+    ]
+
+
 def evaluate(
-    predicted: Iterable[str], gold: Iterable[str], *, units: Iterable[Line] | None = None
+    predicted: Iterable[Line], gold: Iterable[Line], *, units: Iterable[Line] | None = None
 ) -> Record:
     """BPA and wordseg's twelve scores, for lines with spaces between their words.
 
     `units` are the lines as a model saw them, if BPA should count other units than graphemes.
     """
-    check_many("predicted", predicted)
-    check_many("gold", gold)
-    predicted, gold = list(predicted), list(gold)
-    check_same_text(predicted, "the prediction", gold, "the gold")
-    text = Text.parse(list(map(unspaced, gold) if units is None else units), TextRules())
-    check_same_text(text.lines, "the units", gold, "the gold")
-    return score_lines(predicted, gold, text.corpus)
+    found, truth = spaced("predicted", predicted), spaced("gold", gold)
+    check_same_text(found, "the prediction", truth, "the gold")
+    lines = map(unspaced, truth) if units is None else checked("units", units)
+    text = Text.parse(list(lines), TextRules())
+    check_same_text(text.lines, "the units", truth, "the gold")
+    return score_lines(found, truth, text.corpus)

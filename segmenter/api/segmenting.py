@@ -8,9 +8,9 @@ import numpy as np
 
 from segmenter import storage
 from segmenter.api.estimator import CHECKPOINT_SECONDS, Estimator, check_kind, like_input
-from segmenter.api.scoring import RunScorer
+from segmenter.api.scoring import RunScorer, spaced
 from segmenter.arrays import Arrays
-from segmenter.corpus.lines import Line, blocks, check_many
+from segmenter.corpus.lines import Line, blocks, checked
 from segmenter.corpus.text import Text, TextRules, check_separator
 from segmenter.errors import InputError, check_probability
 from segmenter.mcmc.chain import Record
@@ -94,7 +94,7 @@ class Segmenter(Estimator):
     def result(self) -> Segmentation:
         """The segmentation of the text that `fit` was given."""
         if self._result is None:
-            raise InputError("there is no result before fit() is called")
+            raise InputError("only fit() gives a result; for a loaded model, call segment()")
         return self._result
 
     @property
@@ -107,33 +107,29 @@ class Segmenter(Estimator):
         self,
         lines: Iterable[Line],
         *,
-        gold: Iterable[str] | None = None,
-        supervised: Iterable[Segmented] = (),
-        words: Iterable[Line] = (),
+        gold: Iterable[Line] | None = None,
+        supervised: Iterable[Segmented] | None = None,
+        words: Iterable[Line] | None = None,
         callback: Callback | None = None,
         progress: Progress | None = None,
         checkpoint: PathLike | None = None,
         checkpoint_seconds: float = CHECKPOINT_SECONDS,
     ) -> "Segmenter":
         """Sample a segmentation of `lines`. `gold` is used for the scores and nothing else."""
-        for name, value in (
-            ("lines", lines),
-            ("gold", gold),
-            ("supervised", supervised),
-            ("words", words),
-        ):
-            check_many(name, value)
-        supervised, words = list(supervised), list(words)
+        lines = list(checked("lines", lines))
+        gold = None if gold is None else spaced("gold", gold)
+        supervised = [] if supervised is None else list(checked("supervised", supervised))
+        words = [] if words is None else list(checked("words", words))
         if self.spaces == "symbol" and (gold is not None or supervised):
             raise InputError(
                 "gold and supervised sentences mark words by spaces, so spaces cannot be symbols"
             )
-        text = self._parse(list(lines))
+        text = self._parse(lines, supervised)
         corpus, free = supervision.supervise(text, supervised, self._rules)
         listed = supervision.word_list(words, self._rules, corpus.alphabet)
         corpus = replace(corpus, alphabet=listed.alphabet)
         prior = Prior(corpus, self.base, self.model.beta, listed, self.word_weight)
-        score = RunScorer(text, free, prior, None if gold is None else list(gold))
+        score = RunScorer(text, free, prior, gold)
         saver = None
         if checkpoint is not None:
             fingerprint = corpus.fingerprint() + listed.fingerprint()
@@ -172,13 +168,15 @@ class Segmenter(Estimator):
         )
         return self
 
-    def _parse(self, lines: list[Line]) -> Text:
+    def _parse(self, lines: list[Line], supervised: list[Segmented]) -> Text:
         heavy = isinstance(self._sampler, BlockedSampler) or isinstance(self.init, EMInit)
         if heavy and sum(map(len, lines)) > MAX_BLOCKED_CORPUS:
             raise InputError(
                 f"sampler=blocked and init=em are limited to {MAX_BLOCKED_CORPUS:,} characters: "
                 "train on a part, then use mode=apply"
             )
+        if self.digraphs and supervised:
+            lines = supervision.keep_words_apart(lines, supervised)
         text = Text.parse(lines, self._rules)
         if not len(text.corpus):
             raise InputError("there is no text to segment")
@@ -193,9 +191,10 @@ class Segmenter(Estimator):
 
         A list gives a list. A file or generator gives an iterator, which needs bounded memory.
         """
-        check_many("lines", lines)
         frozen, rules, separator = self._trained, self._rules, self._separator
-        texts = (Text.parse(block, rules, frozen.alphabet) for block in blocks(lines))
+        texts = (
+            Text.parse(block, rules, frozen.alphabet) for block in blocks(checked("lines", lines))
+        )
         return like_input(
             lines,
             (

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from typing import overload
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from segmenter import storage
 from segmenter.api.estimator import CHECKPOINT_SECONDS, Estimator, check_kind, like_input
 from segmenter.arrays import Array, Arrays, offsets_of
-from segmenter.corpus.lines import blocks, check_many
+from segmenter.corpus.lines import blocks, checked, strings
 from segmenter.errors import InputError
 from segmenter.mcmc.chain import Record
 from segmenter.mcmc.checkpoint import Checkpoint
@@ -60,7 +60,15 @@ class Tagger(Estimator):
 
     def fit(self, sentences: Iterable[Sequence[tuple[str, str]]]) -> "Tagger":
         """Estimate the probabilities from sentences of (word, tag) pairs."""
-        self._tables = Tables.estimate(self.model, list(sentences))
+        sentences = list(checked("sentences", sentences, "sentences"))
+        for pair in chain.from_iterable(sentences):
+            match pair:
+                case (str(), str()):
+                    continue
+            raise InputError(
+                f"a sentence is a list of (word, tag) strings, and cannot hold {pair!r:.60}"
+            )
+        self._tables = Tables.estimate(self.model, sentences)
         return self
 
     def sample(
@@ -73,7 +81,7 @@ class Tagger(Estimator):
         checkpoint_seconds: float = CHECKPOINT_SECONDS,
     ) -> Tagging:
         """Tag by Gibbs sampling. The `gold` tags are used for the scores and nothing else."""
-        sentences = list(sentences)
+        sentences = list(checked("sentences", sentences, "sentences"))
         if sum(map(len, sentences)) * len(self.tags) > MAX_CELLS:
             raise InputError(
                 f"sampling is limited to {MAX_CELLS:,} words times tags: use mode=apply"
@@ -82,7 +90,7 @@ class Tagger(Estimator):
         if not len(trellis.words):
             raise InputError("there are no words to tag")
         if gold is not None:
-            gold = list(gold)
+            gold = [strings("gold", tags, "tags") for tags in checked("gold", gold, "sentences")]
             if list(map(len, gold)) != list(map(len, sentences)):
                 raise InputError("gold must have one tag for each word")
             truth = self._trained.tag_ids(gold)
@@ -114,21 +122,19 @@ class Tagger(Estimator):
         """The most probable tags. A list gives a list; a generator gives an iterator."""
         tagged = (
             self._name(exact.viterbi(self._trellis(block)), block)
-            for block in blocks(sentences, 20_000)
+            for block in blocks(checked("sentences", sentences, "sentences"), 20_000)
         )
         return like_input(sentences, (tags for block in tagged for tags in block))
 
     def marginals(self, sentences: Iterable[Words]) -> list[Array]:
         """For each sentence, ``P(y_t = y | x)`` by forward-backward, as (words, tags)."""
-        sentences = list(sentences)
+        sentences = list(checked("sentences", sentences, "sentences"))
         return np.split(
             exact.marginals(self._trellis(sentences)), offsets_of(map(len, sentences))[1:]
         )[:-1]
 
     def _trellis(self, sentences: Sequence[Words]) -> Trellis:
-        for sentence in sentences:
-            check_many("each sentence", sentence, "words")
-        return self._trained.trellis(sentences)
+        return self._trained.trellis([strings("sentences", words, "words") for words in sentences])
 
     def _name(self, labels: Array, sentences: Sequence[Words]) -> Iterator[list[str]]:
         names = map(self.tags.__getitem__, labels.tolist())

@@ -6,13 +6,13 @@ normal form matters.
 
 import unicodedata
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 import numpy as np
 
 from segmenter.arrays import Array, offsets_of
 from segmenter.corpus.corpus import Corpus
-from segmenter.corpus.text import nfc
+from segmenter.corpus.text import Parted, graphemes, nfc
 from segmenter.errors import InputError
 
 
@@ -49,6 +49,18 @@ def character_bits(segmented: Sequence[str]) -> Array:
     bits = np.zeros(ends[-1], np.uint8)
     bits[ends[1:] - 1] = 1
     return bits
+
+
+def parted(line: str, segmented: str) -> Parted:
+    """`line`, in parts that end where the words of `segmented` do."""
+    word_ends = set(accumulate(map(len, _nfd(segmented).split())))
+    parts, position = [""], 0
+    for cluster in graphemes(line):
+        parts[-1] += cluster
+        position += len(unspaced(_nfd(cluster)))
+        if position in word_ends:
+            parts.append("")
+    return Parted(parts)
 
 
 def last_characters(corpus: Corpus) -> Array:

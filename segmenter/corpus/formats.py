@@ -1,10 +1,12 @@
 """The formats of text to segment, each read into the same `Sentence`s."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from segmenter.corpus.alignment import unspaced
 from segmenter.corpus.lines import Line
+from segmenter.corpus.tagged import surface_tokens
 from segmenter.corpus.text import graphemes
 from segmenter.errors import InputError
 
@@ -18,6 +20,32 @@ class Sentence(NamedTuple):
 
 def plain(lines: Iterable[str]) -> Iterator[Sentence]:
     return (Sentence(line, None) for line in lines)
+
+
+def prose(lines: Iterable[str], name: str, advice: str) -> Iterator[str]:
+    """Pass lines on, unless they begin like another format. `advice` has a {} for its name."""
+    lines = iter(lines)
+    head = list(islice(lines, 50))
+    filled = [line.strip() for line in head if line.strip()]
+    signs = {
+        "wordseg": any(line.endswith(";eword") for line in filled),
+        "conllu": any(line.startswith("1\t") and line.count("\t") == 9 for line in filled),
+        "tagged": len(filled) > 2 and all(line.count("\t") == 1 for line in filled),
+    }
+    for form in filter(signs.__getitem__, signs):
+        raise InputError(f"{name} looks like the {form} format: {advice.format(form)}")
+    return chain(head, lines)
+
+
+def spaced_sentences(lines: Iterable[str], name: str) -> Iterator[str]:
+    """Sentences with spaces between their words, from such text or from CoNLL-U."""
+    if is_conllu(name):
+        return (" ".join(map(unspaced, words)) for words in surface_tokens(lines, name))
+    return prose(lines, name, "give sentences with spaces between words, or a .conllu file")
+
+
+def is_conllu(name: str) -> bool:
+    return name.lower().endswith(".conllu")
 
 
 def spaced_gold(lines: Iterable[str]) -> Iterator[Sentence]:

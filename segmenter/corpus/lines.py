@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence, Sized
+from itertools import starmap
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,9 +22,11 @@ _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _Item = TypeVar("_Item", bound=Sized)
 
 
-def stream_lines(path: PathLike, encoding: str = ENCODING) -> Iterator[str]:
+def stream_lines(
+    path: PathLike, encoding: str = ENCODING, key: str = "data.encoding"
+) -> Iterator[str]:
     """The lines of a file without their ends. A file with no text is an error."""
-    advice = f"is not {encoding} text: set data.encoding (utf-16, gb18030, cp1252, ...)"
+    advice = f"is not {encoding} text: set {key} (utf-8, utf-16, gb18030, cp1252, ...)"
     blank = True
     try:
         with open(path, encoding=encoding, errors="surrogateescape") as file:
@@ -39,7 +42,7 @@ def stream_lines(path: PathLike, encoding: str = ENCODING) -> Iterator[str]:
     except UnicodeError:
         raise InputError(f"{path} {advice}") from None
     except LookupError:
-        raise InputError(f"data.encoding: no text encoding is called {encoding!r}") from None
+        raise InputError(f"{key}: no text encoding is called {encoding!r}") from None
     if blank:
         raise InputError(f"{path} is empty")
 
@@ -68,9 +71,23 @@ def check_corpus(size: int, where: str) -> None:
         raise InputError(f"{where} is past the limit of {MAX_CORPUS:,} characters a corpus")
 
 
-def check_many(name: str, lines: object, items: str = "lines") -> None:
-    if isinstance(lines, str | bytes | Path):
+def checked(name: str, lines: Iterable[_Item], items: str = "lines") -> Iterator[_Item]:
+    """A program's lines, lazily. One string in place of many is refused at once."""
+    if isinstance(lines, str | bytes) or not isinstance(lines, Iterable):
         raise InputError(f"{name} must be a list of {items}, not a single {type(lines).__name__}")
+
+    def check(index: int, line: _Item) -> _Item:
+        if isinstance(line, bytes) or not isinstance(line, Sized):
+            raise InputError(f"{name}[{index}] must be a string or a list, not {line!r:.60}")
+        return line
+
+    return starmap(check, enumerate(lines))
+
+
+def strings(name: str, sentence: Sequence[str], items: str) -> Sequence[str]:
+    if isinstance(sentence, str) or not all(isinstance(item, str) for item in sentence):
+        raise InputError(f"each of {name} must be a list of {items}, not {sentence!r:.60}")
+    return sentence
 
 
 def blocks(items: Iterable[_Item], size: int = _BLOCK) -> Iterator[list[_Item]]:

@@ -31,6 +31,17 @@ def graphemes(text: str) -> list[str]:
     return _PIECE.findall(text)
 
 
+class Parted(str):
+    """A line in which no digraph may run from one of its `parts` into the next."""
+
+    parts: Sequence[str]
+
+    def __new__(cls, parts: Sequence[str]) -> "Parted":
+        line = super().__new__(cls, "".join(parts))
+        line.parts = parts
+        return line
+
+
 def check_separator(separator: object) -> None:
     """None stands for the default."""
     if separator is not None and not (
@@ -114,7 +125,7 @@ class Text:
         constraints = np.where(breaks, np.uint8(BREAK), np.uint8(FREE))
         corpus = Corpus(units, offsets_of(lengths[rows]), constraints, tuple(alphabet.ids))
         return cls(
-            ["".join(line) if not isinstance(line, str) else line for line in lines],
+            [str(line) if isinstance(line, str) else "".join(line) for line in lines],
             corpus,
             rows,
             cuts,
@@ -146,8 +157,9 @@ def _parse_block(
     digraphs = _digraph_pattern(rules.digraphs)
     for line in lines:
         if isinstance(line, str):
-            clusters = graphemes(_WHITESPACE.sub("\t", line))
-            pieces += _join_digraphs(clusters, digraphs) if digraphs else clusters
+            for part in line.parts if isinstance(line, Parted) else (line,):
+                clusters = graphemes(_WHITESPACE.sub("\t", part))
+                pieces += _join_digraphs(clusters, digraphs) if digraphs else clusters
         elif all(isinstance(unit, str) and unit.split() == [unit] for unit in line):
             pieces += line
         else:

@@ -12,7 +12,7 @@ from omegaconf.errors import OmegaConfBaseException
 import segmenter
 from segmenter.errors import InputError
 from segmenter.pipeline import console, store, sweep
-from segmenter.pipeline.job import run_job
+from segmenter.pipeline.job import GROUPS, run_job
 from segmenter.pipeline.stopping import stop
 
 
@@ -48,6 +48,13 @@ def main() -> None:
 def _launch() -> None:
     if sys.argv[1:2] == ["--ui"]:
         store.serve(sys.argv[2:])
+    if sys.argv[1:] == ["--version"]:
+        console.say(f"segmenter {segmenter.__version__}")
+        return
+    for argument in sys.argv:
+        group, _, option = argument.partition("=")
+        if group in GROUPS and "null" in option.lower().split(","):
+            raise InputError(f"{group} cannot be null: leave it out, or see --help for its options")
     for index, argument in enumerate(sys.argv):
         if argument.startswith("resume=") and argument != "resume=null":
             # The run has a folder already.
@@ -70,6 +77,8 @@ def _one_line(error: Exception) -> str:
         return f"{group} must be one of {', '.join(error.options)}, not {option!r}"
     if unknown := re.match(r"Could not override '(.+?)'", first):
         return f"{unknown[1]} is not a key with these options (--cfg job lists the keys)"
+    if isinstance(error, FileExistsError):
+        return f"{error.filename} is a file, and cannot be the folder of a run"
     if first.startswith("Ambiguous value"):
         return f"{first}: add -m to sweep over it, or write a list as [a,b]"
     return first

@@ -1,7 +1,6 @@
 """Reading the files that the `data` and `supervision` keys name."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
 
 from segmenter.corpus import formats, tagged
 from segmenter.corpus.formats import Sentence
@@ -39,7 +38,16 @@ class Inputs:
         return self._read(path, "utf-8" if named else str(self.data["encoding"]))
 
     def _format(self, path: str, default: str, key: str = "format") -> str:
-        return self.data[key] or ("conllu" if path.lower().endswith(".conllu") else default)
+        return self.data[key] or ("conllu" if formats.is_conllu(path) else default)
+
+    def _prose(self, path: str, key: str) -> Iterable[str]:
+        if self.data[key] == "text":
+            return self.lines(path)
+        return formats.prose(self.lines(path), path, f"set data.{key} to {{}}, or else to text")
+
+    def predicted(self, path: str) -> Iterable[str]:
+        encoding = self.data["predicted_encoding"] or self.data["encoding"]
+        return stream_lines(path, str(encoding), "data.predicted_encoding")
 
     def sentences(self) -> Iterator[Sentence]:
         """The text to segment."""
@@ -57,9 +65,12 @@ class Inputs:
             raise InputError(
                 f"data.format={form} has its own units: no data.spaces=symbol or data.digraphs"
             )
+        if self.data["unit"] == "syllable" and form not in _UNIT_FORMATS:
+            raise InputError("data.unit=syllable needs data.format=wordseg")
         lines = self.lines(path)
         match form:
             case "text":
+                lines = self._prose(path, "format")
                 return formats.spaced_gold(lines) if spaces == "gold" else formats.plain(lines)
             case "prepared":
                 return formats.prepared(lines, path)
@@ -82,7 +93,7 @@ class Inputs:
             return []
         if self.data["format"] in _UNIT_FORMATS:
             return list(formats.wordseg_words(self.lines(path), path, self.data["unit"]))
-        return list(self.lines(path))
+        return list(formats.spaced_sentences(self.lines(path), path))
 
     def words(self) -> list[Line]:
         path = self.supervision["words"]
@@ -126,9 +137,5 @@ class Inputs:
                     [tag for _, tag in sentence] if has_tags else None,
                 )
             return
-        lines = filter(str.strip, self.lines(path))
-        head = list(islice(lines, 20))
-        if len(head) > 2 and all(line.strip().count("\t") == 1 for line in head):
-            raise InputError(f"{path} looks like word<TAB>tag lines: set data.{key}=tagged")
-        for line in chain(head, lines):
+        for line in filter(str.strip, self._prose(path, key)):
             yield line.split(), None

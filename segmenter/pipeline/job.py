@@ -23,7 +23,7 @@ from segmenter.pipeline.sweep import summarise
 from segmenter.pipeline.tracking import Tracker, parameters
 from segmenter.report.run_report import render_run
 
-_GROUPS = ("data", "model", "base", "init", "sampler", "anneal", "decode", "experiment")
+GROUPS = ("data", "model", "base", "init", "sampler", "anneal", "decode", "experiment")
 
 
 def run_job(composed: DictConfig) -> float:
@@ -45,13 +45,25 @@ def run_job(composed: DictConfig) -> float:
         if (folder / CHECKPOINT).exists():
             resume = console.override("resume", console.relative(folder))
             raise InputError(f"{folder} holds an unfinished run: use {resume}, or delete it")
-        choices = {group: hydra.runtime.choices.get(group) for group in _GROUPS}
+        if (folder / NAME).exists():
+            _check_replaceable(folder, config)
+        choices = {group: hydra.runtime.choices.get(group) for group in GROUPS}
         run = RunFile(config, choices, overrides, sweep.name if sweep else None)
         return _Job(run, folder, sweep, f"#{hydra.job.num}" if sweep else None).execute()
     except (InputError, OmegaConfBaseException) as error:
         if sweep:
             raise  # there is no run.json to hold it, and the other jobs share the fault
         _fail(str(error).partition("\n")[0])
+
+
+def _check_replaceable(folder: Path, config: settings.Config) -> None:
+    """A run may replace one of its own kind. Any other would leave a mixture of files."""
+    earlier = RunFile.read(folder)
+    if earlier.status == FINISHED and (
+        earlier.config["mode"] != config["mode"]
+        or settings.is_tagging(earlier.config) != settings.is_tagging(config)
+    ):
+        raise InputError(f"{folder} holds a run of another mode or task: choose another folder")
 
 
 def _fail(message: str) -> NoReturn:
@@ -83,6 +95,8 @@ class _Job:
     def __init__(self, run: RunFile, folder: Path, sweep: Path | None, number: str | None) -> None:
         self.run, self.folder, self.sweep, self.number = run, folder, sweep, number
         self.tracker, self.progress = Tracker(run, folder), console.Progress(number)
+        # Bad input must not cost a folder the record of its earlier run.
+        self.guarded = sweep is None and (folder / NAME).exists()
 
     def execute(self) -> float:
         run, objective = self.run, math.nan
@@ -105,7 +119,8 @@ class _Job:
             run.status, run.error = FAILED, f"{type(error).__name__}: {error}"
         files = [path for path in sorted(self.folder.glob("[!.]*")) if path.name != NAME]
         self.tracker.close(files if run.status == FINISHED else [])
-        run.write(self.folder)
+        if run.experiment_id or not self.guarded:
+            run.write(self.folder)
         self._sign_off()
         return objective
 
@@ -124,12 +139,18 @@ class _Job:
 
     def _work(self) -> float:
         run, folder = self.run, self.folder
-        run.write(folder)
+        if not self.guarded:
+            run.write(folder)
         settings.check(run.config)
         judge = Judge(run.config)
+
+        def on_record(record: Record) -> None:
+            judge.check_scored(record)
+            self._on_record(record)
+
         if is_cold() and self.number in (None, "#0"):
             console.say("Kernels are compiled on first use, which adds 10 to 40 seconds once.")
-        outcome = modes.perform(Task(run.config, folder, judge, self._on_record, self._on_progress))
+        outcome = modes.perform(Task(run.config, folder, judge, on_record, self._on_progress))
         self.progress.close()
         outputs.write_metrics(folder, outcome.metrics)
         if outcome.history:
@@ -139,7 +160,11 @@ class _Job:
                 run.name, parameters(run), outcome.metrics, outcome.history, outcome.text
             )
             outputs.write_text(folder / "report.html", [page])
+        else:
+            (folder / "report.html").unlink(missing_ok=True)
         self._show(outcome)
+        if doubt := outcome.text.doubt():
+            console.warn(doubt)
         run.objective = judge.objective(outcome.metrics)
         self._track(outcome)
         (folder / CHECKPOINT).unlink(missing_ok=True)

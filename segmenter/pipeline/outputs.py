@@ -67,3 +67,5 @@ def write_segmentation(folder: Path, result: Segmentation) -> None:
     write_table(folder / "uncertain.csv", ("line", "expected_errors", "sentence"), rows)
     if result.candidates:
         write_records(folder / "candidates.csv", result.candidates)
+    else:
+        (folder / "candidates.csv").unlink(missing_ok=True)

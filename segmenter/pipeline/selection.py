@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from segmenter.corpus.formats import spaced_sentences
 from segmenter.corpus.lines import read_lines
 from segmenter.corpus.tagged import word_tag_lines
 from segmenter.corpus.text import nfc
@@ -61,6 +62,13 @@ class Judge:
             self.reference = self._folded(
                 _reference_words(select["reference"], config["data"]["encoding"])
             )
+        if self.chosen == "ratio_gap" and not self.has_target:
+            raise InputError("objective=ratio_gap needs select.ratio or select.reference")
+
+    def check_scored(self, record: Record) -> None:
+        """Spare the user a whole run whose objective needs gold that is not there."""
+        if self.chosen in ("bpa", "accuracy", *_SCORES):
+            self.objective(record)
 
     def _folded(self, lexicon: Counter[str]) -> list[int]:
         folded: Counter[str] = Counter()
@@ -97,7 +105,8 @@ class Judge:
 
 def _reference_words(reference: str, encoding: str) -> Counter[str]:
     if reference not in CORPORA:
-        return Counter(word for line in read_lines(reference, encoding) for word in line.split())
+        lines = spaced_sentences(read_lines(reference, encoding), reference)
+        return Counter(word for line in lines for word in line.split())
     check_choice("select.reference, unless it is a file,", reference, _REFERENCES)
     path = locate(_REFERENCES[reference])["path"]
     if reference == "ewt_text":

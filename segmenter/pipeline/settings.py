@@ -15,6 +15,13 @@ from segmenter.pipeline.corpora import CORPORA
 
 Config = dict[str, Any]
 
+_SECTIONS = {
+    "data": "path=FILE",
+    "supervision": "sentences=FILE",
+    "select": "reference=FILE",
+    "checkpoint": "seconds=60",
+    "tracking": "uri=URI",
+}
 _PATHS = (
     "model_path",
     "predicted",
@@ -42,6 +49,13 @@ _SEGMENTING_ONLY = (
 def resolve(composed: DictConfig) -> Config:
     """With absolute paths, so that the run can be resumed from any folder."""
     config: Any = OmegaConf.to_container(composed, resolve=True)
+    for section, example in _SECTIONS.items():
+        if not isinstance(config.get(section), dict):
+            raise InputError(
+                f"{section} is a section: set one of its keys, as in {section}.{example}"
+            )
+    if config["tracking"]["uri"] is None:
+        raise InputError("tracking.uri must name a store, such as sqlite:///mlflow.db")
     for key in _PATHS:
         *parents, leaf = key.split(".")
         section = config[parents[0]] if parents else config
@@ -84,6 +98,8 @@ def check_task(config: Config, tagging: bool) -> None:
         )
     if not tagging:
         _refuse_set(config, ("data.test", "data.test_format"), "is for model=hmm")
+    elif config["data"]["spaces"] == "symbol":
+        raise InputError("data.spaces=symbol is for model=dp and model=bigram, not model=hmm")
     elif config["mode"] != "apply":
         _refuse_set(config, _SEGMENTING_ONLY, "is for model=dp and model=bigram, not model=hmm")
 

@@ -5,6 +5,7 @@ may reach only a sweep's parent, which therefore passes it on as a file that eve
 """
 
 import signal
+import warnings
 from pathlib import Path
 from types import FrameType
 
@@ -20,6 +21,8 @@ class _Stop:
         self.sweep: Path | None = None  # set in a sweep's parent alone
 
     def listen(self) -> None:
+        # joblib takes the candidates that a stop abandons for a waste.
+        warnings.filterwarnings("ignore", ".*You could benefit from adjusting", module="joblib")
         for number in STOP_SIGNALS:
             signal.signal(number, self._handle)
 

@@ -18,6 +18,10 @@ from segmenter.report.sweep_report import Choice, Setting, Summary
 
 # Joints are comparable only between runs that agree on these.
 _MODEL_KEYS = ("data", "model", "base", "supervision")
+_MIXED_MODELS = (
+    "These runs differ in data, model or base, so a higher log joint need not mean a better "
+    "result. Without gold, select.reference ranks any segmenters."
+)
 
 
 @dataclass
@@ -41,14 +45,15 @@ class _Run:
         return [joint for _, joint in rows] if len({tau for tau, _ in rows}) == 1 else None
 
 
-def job_folders(sweep: Path) -> list[Path]:
-    return sorted(
+def jobs(sweep: Path) -> dict[Path, RunFile]:
+    folders = sorted(
         (path.parent for path in sweep.rglob(NAME)), key=lambda path: (len(str(path)), path)
     )
+    return {folder: run for folder in folders if (run := RunFile.read(folder)).sweep == sweep.name}
 
 
 def collect(sweep: Path) -> Summary:
-    runs = [_Run(folder, RunFile.read(folder)) for folder in job_folders(sweep)]
+    runs = [_Run(folder, file) for folder, file in jobs(sweep).items()]
     named = dict.fromkeys(key for run in runs for key in run.values if key != "seed")
     keys = [key for key in named if len({run.values.get(key) for run in runs}) > 1]
     groups: dict[tuple[str, ...], list[_Run]] = {}
@@ -78,6 +83,7 @@ def collect(sweep: Path) -> Summary:
         _choices(settings, criteria),
         failures,
         all(file.config["report"] for file in finished),
+        _MIXED_MODELS if objective == "log_joint" and len(models) > 1 else None,
     )
 
 

@@ -1,5 +1,6 @@
 """The parent's side of a sweep: noting its folder, tidying up after it, and summing it up."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ from hydra.experimental.callback import Callback
 from omegaconf import DictConfig
 
 from segmenter.pipeline import console, outputs, store, summary
-from segmenter.pipeline.run_file import FAILED, FINISHED, KILLED, RUNNING, RunFile
+from segmenter.pipeline.run_file import FAILED, FINISHED, KILLED, RUNNING
 from segmenter.pipeline.stopping import STOP_FILE, stop
 from segmenter.pipeline.tracking import close_abandoned
 from segmenter.report.sweep_report import render_sweep
@@ -21,13 +22,16 @@ class SweepWatcher(Callback):
     def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
         folder = Path(config.hydra.sweep.dir).absolute()
         folder.mkdir(parents=True, exist_ok=True)
+        # An earlier sweep into this folder may have had more jobs. They stay, as single runs.
+        for job, run in summary.jobs(folder).items():
+            replace(run, sweep=None).write(job)
         stop.sweep, stop.patient = folder, True
         console.say(f"Sweeping into {console.relative(folder)}")
 
 
 def finish(sweep: Path) -> bool:
     """Close the runs whose workers died, write the summary, and say whether all jobs finished."""
-    runs = {folder: RunFile.read(folder) for folder in summary.job_folders(sweep)}
+    runs = summary.jobs(sweep)
     for folder, run in runs.items():
         if run.status == RUNNING:
             run.status, run.error = (
@@ -67,7 +71,9 @@ def summarise(sweep: Path) -> None:
     console.say("\n" + console.table(table[: _ROWS_SHOWN + 1]))
     if len(table) > _ROWS_SHOWN + 1:
         console.say(f"  ... and {len(table) - _ROWS_SHOWN - 1} more in summary.csv")
-    if len(found.settings) > 1:
+    if found.caveat:
+        console.say(f"\n  {found.caveat}")
+    if len(found.settings) > 1 and found.choices:
         console.say("\n" + "\n".join(f"  {choice}" for choice in found.choices))
     console.say(
         f"\nFiles:  {console.relative(sweep)} (summary.csv, report.html, and a folder a job)"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from segmenter.corpus.text import nfc
 from segmenter.mcmc.chain import Record
@@ -33,6 +33,16 @@ class SegmentedText:
             line = "␣".join(line.split())
         return line.replace(MARK, " ")
 
+    def doubt(self) -> str | None:
+        """Why the scores may mean nothing."""
+        if (
+            self.gold
+            and sum(map(len, self.gold)) > 200
+            and all(len(line.split()) < 2 for line in self.gold)
+        ):
+            return "the gold has one word on every line: text without spaces is not gold"
+        return None
+
     def spaced(self) -> list[str]:
         return list(map(self.space, self.lines))
 
@@ -49,6 +59,14 @@ class TaggedText:
     tags: list[list[str]]
     gold: list[list[str]] | None
     viterbi: list[list[str]] | None = None
+
+    def doubt(self) -> str | None:
+        """Why the scores may mean nothing."""
+        used = set(chain.from_iterable(self.tags))
+        foreign = [tag not in used for tags in self.gold or () for tag in tags]
+        if sum(foreign) > max(len(foreign) / 2, 5):
+            return "most gold tags never occur in the output: is data.tagset that of the training?"
+        return None
 
     def scores(self) -> Record:
         if self.gold is None:

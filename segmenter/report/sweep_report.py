@@ -51,6 +51,7 @@ class Summary:
     choices: list[Choice]
     failures: list[tuple[str, str, str]]
     has_reports: bool
+    caveat: str | None = None
 
     def table(self) -> list[list[str]]:
         """A header, then a row a setting."""

@@ -63,7 +63,10 @@ class BlockedSampler(Sampler):
 
     def check(self, model: WordModel) -> None:
         if self.type_moves_every and isinstance(model, DirichletProcess):
-            raise InputError("sampler.type_moves_every must be 0 unless model=bigram")
+            raise InputError(
+                "type moves need model=bigram: with model=dp, add sampler=blocked (in Python, "
+                "sampler=BlockedSampler())"
+            )
 
     def chain(
         self, model: WordModel, prior: Prior, labels: Array, rng: np.random.Generator

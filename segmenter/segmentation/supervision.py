@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from segmenter.arrays import Array, offsets_of, positions_of
-from segmenter.corpus.alignment import boundary_bits, unspaced
+from segmenter.corpus.alignment import boundary_bits, parted, unspaced
 from segmenter.corpus.corpus import BREAK, JOIN, Corpus
 from segmenter.corpus.lines import Line
 from segmenter.corpus.text import Text, TextRules, nfc
@@ -41,6 +41,31 @@ def _parse_words(words: Sequence[Line], rules: TextRules, alphabet: Sequence[str
     return replace(corpus, constraints=constraints)
 
 
+def _words_of(supervised: Sequence[Segmented]) -> list[list[Line]]:
+    split = (sentence.split() if isinstance(sentence, str) else sentence for sentence in supervised)
+    return [kept for words in split if (kept := [word for word in words if _spelled(word)])]
+
+
+def _key(words: Sequence[Line]) -> str:
+    return nfc("".join(map(_spelled, words)))
+
+
+def _corrections(sentences: list[list[Line]]) -> dict[str, str]:
+    """Spaced sentences by their unspaced text. A later line corrects an earlier one."""
+    return {_key(words): " ".join(map(_spelled, words)) for words in sentences}
+
+
+def keep_words_apart(lines: list[Line], supervised: Sequence[Segmented]) -> list[Line]:
+    """The lines, such that no digraph hides a boundary that `supervised` has."""
+    known = _corrections(_words_of(supervised))
+    return [
+        parted(line, known[key])
+        if isinstance(line, str) and (key := _key([line])) in known
+        else line
+        for line in lines
+    ]
+
+
 def supervise(
     text: Text, supervised: Sequence[Segmented], rules: TextRules
 ) -> tuple[Corpus, Array]:
@@ -51,24 +76,20 @@ def supervise(
     corpus = text.corpus
     if not supervised:
         return corpus, np.arange(corpus.sentences)
-    split = (sentence.split() if isinstance(sentence, str) else sentence for sentence in supervised)
-    sentences = [kept for words in split if (kept := [word for word in words if _spelled(word)])]
-    keys = [nfc("".join(map(_spelled, words))) for words in sentences]
-    # A later line corrects an earlier one.
-    known = dict(zip(keys, sentences, strict=True))
-    own_keys = [nfc(unspaced(text.lines[row])) for row in text.rows]
+    sentences = _words_of(supervised)
+    known = _corrections(sentences)
+    own_keys = [_key([text.lines[row]]) for row in text.rows]
     pinned = np.array([key in known for key in own_keys])
 
     constraints = corpus.constraints.copy()
     if pinned.any():
         subset, positions = select(corpus, np.flatnonzero(pinned))
-        bits = boundary_bits(
-            subset, [" ".join(map(_spelled, known[key])) for key in own_keys if key in known]
-        )
-        constraints[positions] = np.where(subset.constrain(bits), BREAK, JOIN)
+        bits = boundary_bits(subset, [known[key] for key in own_keys if key in known])
+        # A correction overrules the punctuation rule, but cannot take a space out of the text.
+        constraints[positions] = np.where(bits | (text.cuts[positions] == 0), BREAK, JOIN)
 
     present = set(own_keys)
-    absent = [words for key, words in zip(keys, sentences, strict=True) if key not in present]
+    absent = [words for words in sentences if _key(words) not in present]
     extra = _parse_words([word for words in absent for word in words], rules, corpus.alphabet)
     offsets = extra.offsets[offsets_of(map(len, absent))[1:]] + len(corpus)
     joined = Corpus(

@@ -108,6 +108,19 @@ def test_the_best_preset_is_the_same_from_python(cli, small):
             "bits.txt, line 1 has 3 digits",
         ),
         ("data=file data.path=语料.txt", """'data.path="语料.txt"'"""),
+        ("supervision=ab.txt", "supervision.sentences=FILE"),
+        ("checkpoint=null", "checkpoint.seconds=60"),
+        ("anneal=null", "anneal cannot be null"),
+        ("tracking.uri=null", "must name a store"),
+        ("separator=1", "separator must be text"),
+        ("experiment=best model=dp", "add sampler=blocked"),
+        ("data.unit=syllable", "needs data.format=wordseg"),
+        ("data=file data.path=ab.txt objective=bpa", "objective=bpa was not measured"),
+        ("objective=ratio_gap", "needs select.ratio"),
+        ("data=file data.path=speech.txt", "set data.format to wordseg"),
+        ("data=file data.path=rows.txt", "set data.format to conllu"),
+        (f"data=file data.path={SAMPLES}/tagged-train.txt", "set data.format to tagged"),
+        ("supervision.sentences=rows.txt", "looks like the conllu format"),
         ("mode=apply", "model_path"),
         ("mode=apply model_path=ab.txt", "not a segmenter model"),
         ("mode=evaluate predicted=ab.txt", "ab.txt, line 1 has 'ab'"),
@@ -122,6 +135,8 @@ def test_bad_input_opens_no_run(cli, monkeypatch, arguments, message):
         "wide": "ab".encode("utf-16-le"),
         "ab": b"ab",
         "bits": b"001",
+        "speech": b"a b ;eword",
+        "rows": b"# a comment\n1\tab" + b"\t_" * 8,
     }
     for name, contents in files.items():
         (cli.folder / f"{name}.txt").write_bytes(contents)

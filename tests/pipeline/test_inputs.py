@@ -67,6 +67,54 @@ def test_a_separator_that_the_text_holds_too(cli):
     assert "the text holds it" in cli.refuses("mode=evaluate", predicted, "separator=/", *data)
 
 
+def write_conllu(path):
+    rows = (
+        "".join(
+            f"{k}\t{word}\t_\tU\tX" + "\t_" * 5 + "\n" for k, word in enumerate(line.split(), 1)
+        )
+        for line in STORIES[:10]
+    )
+    path.write_text("\n".join(rows))
+
+
+def test_conllu_can_supervise(cli):
+    write_conllu(cli.folder / "known.conllu")
+    run = cli("supervision.sentences=known.conllu", "iterations=1", "report=false")
+    assert run.text("segmented.txt").splitlines()[:10] == STORIES[:10]
+
+
+def test_gold_that_cannot_be_meant_earns_a_warning(cli):
+    write_conllu(cli.folder / "a.conllu")
+    data = "data=file", "data.path=a.conllu", "report=false"
+    trained = cli("model=hmm", *data, "data.test=a.conllu", "data.tagset=xpos", "iterations=1")
+    applied = cli("mode=apply", f"model_path={trained.folder}/model.npz", *data)
+    assert "data.tagset" in applied.err and not trained.err
+    (cli.folder / "a.txt").write_text("".join(STORIES[:10]).replace(" ", ""))
+    unspaced = cli("data=file", "data.path=a.txt", "data.spaces=gold", "report=false")
+    assert "is not gold" in unspaced.err
+
+
+def test_evaluating_our_output_against_gold_in_another_encoding(cli):
+    (cli.folder / "wide.txt").write_text(CLEAN, "utf-16")
+    data = "data=file", "data.path=wide.txt", "data.spaces=gold", "data.encoding=utf-16"
+    trained = cli(*data, "iterations=1", "report=false")
+    score = *data, "mode=evaluate", f"predicted={trained.folder}/segmented.txt", "report=false"
+    assert "set data.predicted_encoding" in cli.refuses(*score)
+    assert cli(*score, "data.predicted_encoding=utf-8").metrics["bpa"] == trained.metrics["bpa"]
+
+
+def test_a_folder_used_twice_holds_one_run(cli):
+    place = "hydra.run.dir=twice"
+    first = cli(place, "init=em", "init.exponent=1.5", "iterations=1")
+    record = first.text("run.json")
+    cli.refuses(place, "data=file", "data.path=typo.txt")
+    assert "another mode" in cli.refuses(place, "mode=apply", "model_path=twice/model.npz")
+    assert first.text("run.json") == record
+    cli(place, "iterations=1", "report=false")
+    assert first.text("run.json") != record
+    assert not {"candidates.csv", "report.html"} & {path.name for path in first.folder.iterdir()}
+
+
 def test_tagging_keeps_the_users_words(cli):
     (cli.folder / "new.txt").write_text("The  zorble sleeps .\n\nCafe\u0301 !\n", "utf-8")
     model = cli("model=hmm", "iterations=0", "report=false").folder / "model.npz"

@@ -93,3 +93,11 @@ def test_the_entry_point_returns_the_objective(cli, monkeypatch):
     monkeypatch.setattr(module, "run_job", lambda config: returned.append(run_job(config)))
     run = cli("iterations=1", "report=false", "select.ratio=0.05")
     assert returned == [pytest.approx(abs(math.log(run.metrics["type_token_ratio"] / 0.05)))]
+
+
+def test_a_summary_leaves_out_an_earlier_sweep_and_doubts_joints_across_models(cli):
+    common = "-m", "hydra.run.dir=again", "data.spaces=fixed", "iterations=1", "report=false"
+    assert "need not mean" not in cli(*common, "seed=0,1,2").out
+    second = cli(*common, "model.s=1,10")
+    assert "need not mean" in second.out
+    assert sorted(row["folders"] for row in read_table(second.folder / "summary.csv")) == ["0", "1"]

@@ -24,7 +24,7 @@ def evaluate_words(task: Task) -> Outcome:
     separator = task.config["separator"] or " "
     if separator.strip() and any(separator in line for line in gold):
         raise InputError(f"separator {separator!r} cannot mark boundaries: the text holds it too")
-    predicted = [line.replace(separator, " ") for line in inputs.lines(path)]
+    predicted = [line.replace(separator, " ") for line in inputs.predicted(path)]
     check_same_text(predicted, path, gold, "the gold")
     metrics = evaluate(predicted, gold, units=[sentence.line for sentence in sentences])
     lexicon = Counter(word for line in predicted for word in nfc(line).split())
@@ -40,7 +40,7 @@ def evaluate_tags(task: Task) -> Outcome:
     words, gold = [words for words, _ in test], known([tags for _, tags in test])
     if gold is None:
         raise InputError("mode=evaluate needs gold tags: data.format=tagged or conllu")
-    predicted = list(tagged.word_tag_lines(inputs.lines(path), path))
+    predicted = list(tagged.word_tag_lines(inputs.predicted(path), path))
     for number, (found, wanted) in enumerate(zip_longest(predicted, words, fillvalue=()), 1):
         if [nfc(word) for word, _ in found] != list(map(nfc, wanted)):
             raise InputError(
