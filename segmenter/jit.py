@@ -102,10 +102,10 @@ def _prefetch(context: Any, address: Any) -> Any:
 
 
 # In a kernel: start loading an address into the cache. Any address is harmless.
-prefetch: Callable[[int], None] = intrinsic(_prefetch)
+_prefetch_address: Callable[[int], None] = intrinsic(_prefetch)
 
 
 @inline
 def prefetch_item(array: Any, index: Any) -> None:
     """Start loading ``array[index]``, or the start of that row."""
-    prefetch(array.ctypes.data + np.int64(index) * array.strides[0])
+    _prefetch_address(array.ctypes.data + np.int64(index) * array.strides[0])

@@ -40,7 +40,7 @@ def prose(lines: Iterable[str], name: str, advice: str) -> Iterator[str]:
 def spaced_sentences(lines: Iterable[str], name: str) -> Iterator[str]:
     """Sentences with spaces between their words, from such text or from CoNLL-U."""
     if is_conllu(name):
-        return (" ".join(map(unspaced, words)) for words in surface_tokens(lines, name))
+        return map(_spaced, surface_tokens(lines, name))
     return prose(lines, name, "give sentences with spaces between words, or a .conllu file")
 
 
@@ -115,4 +115,8 @@ def wordseg_words(lines: Iterable[str], name: str, unit: str) -> Iterator[list[l
 
 
 def from_words(sentences: Iterable[list[str]]) -> Iterator[Sentence]:
-    return spaced_gold(" ".join(map(unspaced, words)) for words in sentences)
+    return spaced_gold(map(_spaced, sentences))
+
+
+def _spaced(words: list[str]) -> str:
+    return " ".join(map(unspaced, words))

@@ -47,14 +47,14 @@ def stream_lines(
         raise InputError(f"{path} is empty")
 
 
-def read_lines(path: PathLike, encoding: str = ENCODING) -> list[str]:
+def read_lines(path: PathLike, encoding: str = ENCODING, key: str = "data.encoding") -> list[str]:
     """All of `stream_lines`, unless they pass the limit on a corpus."""
     if Path(path).is_file():
         # No encoding spends more than four bytes on a character.
         check_corpus(Path(path).stat().st_size // 4, str(path))
     lines: list[str] = []
     size = 0
-    for block in blocks(stream_lines(path, encoding)):
+    for block in blocks(stream_lines(path, encoding, key)):
         size += sum(map(len, block))
         check_corpus(size, str(path))
         lines += block

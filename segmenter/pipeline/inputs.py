@@ -19,7 +19,7 @@ class Inputs:
 
     def __init__(self, config: Config, streaming: bool = False) -> None:
         self.data, self.supervision = dict(config["data"]), config["supervision"]
-        self._read: Callable[[str, str], Iterable[str]] = stream_lines if streaming else read_lines
+        self._read: Callable[..., Iterable[str]] = stream_lines if streaming else read_lines
         check_choice("data.spaces", self.data["spaces"], ("fixed", "gold", "symbol"))
         check_choice("data.unit", self.data["unit"], ("phone", "syllable"))
         check_choice("data.tagset", self.data["tagset"], ("upos", "xpos", "none"))
@@ -47,7 +47,7 @@ class Inputs:
 
     def predicted(self, path: str) -> Iterable[str]:
         encoding = self.data["predicted_encoding"] or self.data["encoding"]
-        return stream_lines(path, str(encoding), "data.predicted_encoding")
+        return self._read(path, str(encoding), "data.predicted_encoding")
 
     def sentences(self) -> Iterator[Sentence]:
         """The text to segment."""
@@ -67,10 +67,9 @@ class Inputs:
             )
         if self.data["unit"] == "syllable" and form not in _UNIT_FORMATS:
             raise InputError("data.unit=syllable needs data.format=wordseg")
-        lines = self.lines(path)
+        lines = self._prose(path, "format") if form == "text" else self.lines(path)
         match form:
             case "text":
-                lines = self._prose(path, "format")
                 return formats.spaced_gold(lines) if spaces == "gold" else formats.plain(lines)
             case "prepared":
                 return formats.prepared(lines, path)

@@ -42,11 +42,7 @@ def run_job(composed: DictConfig) -> float:
                 raise InputError("resume continues one run at a time: leave out -m")
             return _resume(config, [override.partition("=")[0] for override in overrides])
         folder = Path(hydra.runtime.output_dir)
-        if (folder / CHECKPOINT).exists():
-            resume = console.override("resume", console.relative(folder))
-            raise InputError(f"{folder} holds an unfinished run: use {resume}, or delete it")
-        if (folder / NAME).exists():
-            _check_replaceable(folder, config)
+        _check_replaceable(folder, config)
         choices = {group: hydra.runtime.choices.get(group) for group in GROUPS}
         run = RunFile(config, choices, overrides, sweep.name if sweep else None)
         return _Job(run, folder, sweep, f"#{hydra.job.num}" if sweep else None).execute()
@@ -57,7 +53,12 @@ def run_job(composed: DictConfig) -> float:
 
 
 def _check_replaceable(folder: Path, config: settings.Config) -> None:
-    """A run may replace one of its own kind. Any other would leave a mixture of files."""
+    """A run may replace an ended one of its own kind. Any other would leave a mixture of files."""
+    if (folder / CHECKPOINT).exists():
+        resume = console.override("resume", console.relative(folder))
+        raise InputError(f"{folder} holds an unfinished run: use {resume}, or delete it")
+    if not (folder / NAME).exists():
+        return
     earlier = RunFile.read(folder)
     if earlier.status == FINISHED and (
         earlier.config["mode"] != config["mode"]

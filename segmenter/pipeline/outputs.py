@@ -57,13 +57,13 @@ def _decimals(probabilities: Array) -> str:
     return _PERCENTS[np.rint(100 * probabilities).astype(np.intp)].tobytes().decode()[:-1]
 
 
-def write_segmentation(folder: Path, result: Segmentation) -> None:
-    write_lines(folder / "segmented.txt", result.lines)
+def write_segmentation(folder: Path, result: Segmentation, lines: list[str]) -> None:
+    write_lines(folder / "segmented.txt", lines)
     write_lines(folder / "boundaries.txt", map(_digits, result.boundaries))
     write_lines(folder / "probabilities.txt", map(_decimals, result.probabilities))
     write_table(folder / "lexicon.csv", ("word", "count"), result.lexicon.items())
     doubts = result.least_certain(_UNCERTAIN_LINES)
-    rows = ((row + 1, round(errors, 3), result.lines[row]) for row, errors in doubts)
+    rows = ((row + 1, round(errors, 3), lines[row]) for row, errors in doubts)
     write_table(folder / "uncertain.csv", ("line", "expected_errors", "sentence"), rows)
     if result.candidates:
         write_records(folder / "candidates.csv", result.candidates)

@@ -14,7 +14,7 @@ import numpy as np
 
 from segmenter.arrays import Array
 from segmenter.corpus.corpus import FREE
-from segmenter.jit import cast_int, inline, kernel, prefetch, rarely
+from segmenter.jit import cast_int, inline, kernel, prefetch_item, rarely
 from segmenter.segmentation.spelling import SpanWeights, log_g0
 from segmenter.segmentation.word_counts import (
     LONGEST,
@@ -135,7 +135,7 @@ def _prefetch_join(words: WordCounts, ends: Array, index: np.uint64) -> None:
     if index < np.uint64(len(ends)):
         start = ends[index - np.uint64(2)]
         word = short_id(words, start, min(ends[index], start + LONGEST))
-        prefetch(words.counts.ctypes.data + 4 * word)
+        prefetch_item(words.counts, word)
 
 
 @kernel
@@ -164,8 +164,8 @@ def sweep(
         bit = cast_int(labels[site])
         passed += np.uint64(bit)
         end = ends[passed]
-        prefetch(words.ids.ctypes.data + (cut + 160) * 4 * LONGEST)
-        prefetch(words.table.windows.ctypes.data + (cut + 160) * 8)
+        prefetch_item(words.ids, (cut + 160) * LONGEST)
+        prefetch_item(words.table.windows, cut + 160)
         _prefetch_join(words, ends, passed + np.uint64(10))
         if rarely(constraints[site] != FREE):
             start = cut if bit else start

@@ -1,5 +1,6 @@
 import hashlib
 import http.server
+import os
 import threading
 import unicodedata
 
@@ -52,6 +53,25 @@ def test_a_file_of_one_unit(cli, preset):
         )
         == "a\n"
     )
+
+
+def test_a_text_is_read_once(cli):
+    reader, writer = os.pipe()
+    os.write(writer, b"ab\ncd\n")
+    os.close(writer)
+    run = cli(
+        "data=file", f"data.path=/dev/fd/{reader}", "init=none", "iterations=0", "report=false"
+    )
+    os.close(reader)
+    assert run.text("segmented.txt") == "ab\ncd\n"
+
+
+def test_predictions_past_the_limit_are_refused(cli, monkeypatch):
+    monkeypatch.setattr("segmenter.corpus.lines.MAX_CORPUS", 10)
+    (cli.folder / "gold.txt").write_text("a b")
+    (cli.folder / "found.txt").write_text("a b" * 10)
+    data = "data=file", "data.path=gold.txt", "data.spaces=gold"
+    assert "past the limit" in cli.refuses(*data, "mode=evaluate", "predicted=found.txt")
 
 
 def test_a_separator_that_the_text_holds_too(cli):

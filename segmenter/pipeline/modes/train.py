@@ -24,10 +24,12 @@ def train_segmenter(task: Task) -> Outcome:
         checkpoint=task.folder / CHECKPOINT,
         checkpoint_seconds=task.config["checkpoint"]["seconds"],
     ).result
-    outputs.write_segmentation(task.folder, result)
+    separator, marked = model._separator, replace(result, _separator=MARK).lines
+    outputs.write_segmentation(
+        task.folder, result, [line.replace(MARK, separator) for line in marked]
+    )
     model.save(task.folder / "model.npz")
-    marked = replace(result, _separator=MARK).lines
-    text = SegmentedText(marked, gold, model._separator, model.spaces == "symbol", result.lexicon)
+    text = SegmentedText(marked, gold, separator, model.spaces == "symbol", result.lexicon)
     return Outcome(
         result.metrics | task.judge.ratio_metrics(result.lexicon),
         text,
