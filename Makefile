@@ -1,13 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .PHONY: run test lint ui benchmark
 
 run: .venv/.requirements
 	$(BIN)/python run.py $(or $(ARGS),-m model.gamma=0.1$(COMMA)0.5 anneal=linear)
 
+# The tests start many processes, and each would compile MLflow's sources anew.
 test: lint
-	$(BIN)/python -m pytest -q -n 2 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -q -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/.requirements-dev
 	$(BIN)/ruff check .
@@ -25,6 +27,12 @@ COMMA := ,
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/.%: %.txt requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
+.venv/.requirements: requirements.txt | $(BIN)/python
+	$(PIP_INSTALL) -r $<
+	touch $@
+
+# uv spares CI minutes. Running needs only pip, which knows the user's mirror.
+.venv/.requirements-dev: requirements-dev.txt requirements.txt | $(BIN)/python
+	$(PIP_INSTALL) 'uv>=0.13,<0.14'
+	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python -r $<
 	touch $@

@@ -25,7 +25,9 @@ def test_cbt_without_boundaries(corpora, cli):
         (0.01, 1, sg.UniformBase(), sg.ConstantSchedule(), 100, 72.0),
         (0.1, 1000, sg.UnigramBase(), sg.ConstantSchedule(), 100, 82.6),
         (0.2, 1000, sg.UnigramBase(), sg.LinearSchedule(), 100, 87.8),
-        (0.1, 1000, sg.UnigramBase(), sg.LinearSchedule(), 1000, 89.7),
+        pytest.param(
+            0.1, 1000, sg.UnigramBase(), sg.LinearSchedule(), 1000, 89.7, marks=pytest.mark.slow
+        ),
     ],
 )
 def test_cbt_chains(corpora, gamma, s, base, anneal, iterations, bpa):
@@ -36,6 +38,7 @@ def test_cbt_chains(corpora, gamma, s, base, anneal, iterations, bpa):
     assert 100 * result.metrics["bpa"] == pytest.approx(bpa, abs=0.6)
 
 
+@pytest.mark.slow
 def test_brent_chain(corpora):
     model = sg.Segmenter(
         model=sg.DirichletProcess(0.3, 0.5, 20), anneal=sg.StepSchedule(), iterations=3000

@@ -1,5 +1,7 @@
 """The entry point of `run.py` and of the `segmenter` command."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -24,6 +26,8 @@ def config_folder() -> Path:
 
 def main() -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    # Collecting MLflow's and Numba's objects on the way out would take over a second.
+    atexit.register(gc.freeze)
     stop.listen()
     code = 0
     try:

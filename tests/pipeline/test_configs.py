@@ -60,8 +60,15 @@ def test_every_corpus(cli, name, request):
 )
 def test_every_study_at_a_tiny_size(cli, small, study):
     preset = OmegaConf.load(ROOT / "conf" / f"{study.replace('=', '/')}.yaml")
-    assert len(preset.hydra.sweeper.params) > 0
-    tiny = ["data=tagged_sample"] if "tagging" in study else list(small)
+    swept = preset.hydra.sweeper.params
+    # Hydra takes most of a second a job, so only the first key or group is swept.
+    first = next(iter(swept))
+    tiny = [
+        f"{key}={values.split(',')[-1]}"
+        for key, values in swept.items()
+        if not key.startswith((first, "iterations"))
+    ]
+    tiny += ["data=tagged_sample"] if "tagging" in study else small
     tiny += ["select.reference=sample"] * ("select" in preset)
     run = cli("-m", study, *tiny, "iterations=2", "report=false")
     rows = read_table(run.folder / "summary.csv")

@@ -21,6 +21,15 @@ def test_the_readme_sweep_equals_single_runs(cli):
     )
 
 
+def test_a_failure_stops_no_other_job_and_all_are_shown(cli):
+    run = cli.attempt("-m", "seed=-1,0,-2,1", "iterations=2", "report=false")
+    assert run.code == 1
+    assert "not -1" in run.err and "not -2" in run.err and "Traceback" not in run.err
+    (row,) = read_table(run.folder / "summary.csv")
+    assert (row["runs"], row["failed"]) == ("2", "2")
+
+
+@pytest.mark.slow
 def test_eight_workers_share_a_new_store_and_failures_are_all_shown(cli):
     uri = f"sqlite:///{cli.folder}/new/mlflow.db"
     jobs = "seed=0,1,2,3,4,5,6,7,-1,-2"
