@@ -153,7 +153,12 @@ class _Job:
             console.say("Kernels are compiled on first use, which adds 10 to 40 seconds once.")
         outcome = modes.perform(Task(run.config, folder, judge, on_record, self._on_progress))
         self.progress.close()
+        # An earlier run in this folder may have written what this one does not.
+        for name in "candidates.csv", "report.html":
+            (folder / name).unlink(missing_ok=True)
         outputs.write_metrics(folder, outcome.metrics)
+        if outcome.candidates:
+            outputs.write_records(folder / "candidates.csv", outcome.candidates)
         if outcome.history:
             outputs.write_records(folder / "history.csv", outcome.history)
         if run.config["report"]:
@@ -161,8 +166,6 @@ class _Job:
                 run.name, parameters(run), outcome.metrics, outcome.history, outcome.text
             )
             outputs.write_text(folder / "report.html", [page])
-        else:
-            (folder / "report.html").unlink(missing_ok=True)
         self._show(outcome)
         if doubt := outcome.text.doubt():
             console.warn(doubt)

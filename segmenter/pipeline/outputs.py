@@ -65,7 +65,3 @@ def write_segmentation(folder: Path, result: Segmentation, lines: list[str]) -> 
     doubts = result.least_certain(_UNCERTAIN_LINES)
     rows = ((row + 1, round(errors, 3), lines[row]) for row, errors in doubts)
     write_table(folder / "uncertain.csv", ("line", "expected_errors", "sentence"), rows)
-    if result.candidates:
-        write_records(folder / "candidates.csv", result.candidates)
-    else:
-        (folder / "candidates.csv").unlink(missing_ok=True)
