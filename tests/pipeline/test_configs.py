@@ -58,15 +58,17 @@ def test_every_corpus(cli, name, request):
 @pytest.mark.parametrize(
     "study", [option for option in options("experiment") if option != "experiment=best"]
 )
-def test_every_study_at_a_tiny_size(cli, small, study):
+@pytest.mark.parametrize("grid", ["narrow", pytest.param("whole", marks=pytest.mark.slow)])
+def test_every_study_at_a_tiny_size(cli, small, study, grid):
     preset = OmegaConf.load(ROOT / "conf" / f"{study.replace('=', '/')}.yaml")
     swept = preset.hydra.sweeper.params
-    # Hydra takes most of a second a job, so only the first key or group is swept.
+    assert len(swept) > 0
+    # Hydra takes most of a second a job, so CI sweeps only the first key or group.
     first = next(iter(swept))
     tiny = [
         f"{key}={values.split(',')[-1]}"
         for key, values in swept.items()
-        if not key.startswith((first, "iterations"))
+        if grid == "narrow" and not key.startswith((first, "iterations"))
     ]
     tiny += ["data=tagged_sample"] if "tagging" in study else small
     tiny += ["select.reference=sample"] * ("select" in preset)
