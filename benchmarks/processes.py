@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segmenter.corpus.lines import read_lines
-from segmenter.pipeline.corpora import locate
+from segmenter.pipeline.data.corpora import locate
 
 _RUN = Path(__file__).parents[1] / "run.py"
 

@@ -14,7 +14,7 @@ import segmenter as sg
 from benchmarks.plain_samplers import PlainSegmenter, numpy_tagger_sweep
 from segmenter.corpus.lines import read_lines
 from segmenter.corpus.tagged import word_tag_lines
-from segmenter.pipeline.corpora import locate
+from segmenter.pipeline.data.corpora import locate
 
 
 def seconds(work: Callable[[], object]) -> float:

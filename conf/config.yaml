@@ -68,7 +68,7 @@ hydra:
     dir: multirun_outputs/${now:%Y-%m-%d_%H-%M-%S_%f}
   callbacks:
     sweep:
-      _target_: segmenter.pipeline.sweep.SweepWatcher
+      _target_: segmenter.pipeline.sweep.watcher.SweepWatcher
   help:
     template: |-
       Finds the words in text without spaces, and tags parts of speech, by Gibbs sampling.

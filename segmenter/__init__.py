@@ -16,11 +16,16 @@ from segmenter.mcmc.schedules import (
     LinearSchedule,
     StepSchedule,
 )
-from segmenter.segmentation.bases import BigramBase, LearnedBase, UniformBase, UnigramBase
-from segmenter.segmentation.em_init import EMInit
-from segmenter.segmentation.inits import AllBoundaries, NoBoundaries, RandomInit
-from segmenter.segmentation.models import DirichletProcess, PitmanYorBigram
-from segmenter.segmentation.samplers import BlockedSampler, PointwiseSampler
+from segmenter.segmentation.bayes.bases.options import (
+    BigramBase,
+    LearnedBase,
+    UniformBase,
+    UnigramBase,
+)
+from segmenter.segmentation.bayes.models import DirichletProcess, PitmanYorBigram
+from segmenter.segmentation.bayes.samplers import BlockedSampler, PointwiseSampler
+from segmenter.segmentation.bayes.starts.em_init import EMInit
+from segmenter.segmentation.bayes.starts.inits import AllBoundaries, NoBoundaries, RandomInit
 from segmenter.tagging.hmm import HiddenMarkovModel
 
 __version__ = "1.0.0"

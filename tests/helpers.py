@@ -62,7 +62,7 @@ class Cli:
 
     def attempt(self, *arguments):
         from segmenter.pipeline.cli import main
-        from segmenter.pipeline.stopping import stop
+        from segmenter.pipeline.run.stopping import stop
 
         self.count += 1
         named = dict(argument.split("=", 1) for argument in arguments if "=" in argument)

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from segmenter.pipeline.job import _Job
+from segmenter.pipeline.run.job import _Job
 from tests.helpers import ROOT, STORIES
 
 SECTIONS = {

@@ -8,23 +8,25 @@ from segmenter.corpus.lines import Line, checked, strings
 from segmenter.corpus.text import Text, TextRules
 from segmenter.mcmc.chain import Record
 from segmenter.segmentation import supervision
-from segmenter.segmentation.prior import Prior
+from segmenter.segmentation.bayes.bases.measure import BaseMeasure
+from segmenter.segmentation.lexicon.word_table import WordTypes, new_table
 from segmenter.segmentation.scores import Scorer, score_lines, sizes
-from segmenter.segmentation.word_table import WordTypes, new_table
 
 
 class RunScorer:
     """Sizes of the whole corpus; with gold, scores of the sentences that were not supervised."""
 
-    def __init__(self, text: Text, free: Array, prior: Prior, gold: list[str] | None) -> None:
+    def __init__(
+        self, text: Text, free: Array, measure: BaseMeasure, gold: list[str] | None
+    ) -> None:
         self.scorer: Scorer | None = None
         self.positions: Array | None = None
         if gold is None:
             return
         check_same_text(gold, "the gold", text.lines, "the text")
         bits = boundary_bits(text.corpus, gold)
-        if len(free) == prior.corpus.sentences:
-            self.scorer = Scorer(prior.table, len(free), bits)
+        if len(free) == measure.corpus.sentences:
+            self.scorer = Scorer(measure.table, len(free), bits)
         elif len(free):
             subset, self.positions = supervision.select(text.corpus, free)
             self.scorer = Scorer(new_table(subset.units), len(free), bits[self.positions])

@@ -18,15 +18,15 @@ from segmenter.mcmc.checkpoint import Checkpoint
 from segmenter.mcmc.estimates import MinimumBayesRisk, Samples
 from segmenter.mcmc.loop import Callback
 from segmenter.segmentation import supervision
-from segmenter.segmentation.bases import Base, LearnedBase, UniformBase
-from segmenter.segmentation.chain import WordChain
-from segmenter.segmentation.em_init import EMInit
-from segmenter.segmentation.frozen import FrozenModel, freeze
-from segmenter.segmentation.inits import Init, Progress, RandomInit, Setting
-from segmenter.segmentation.models import DirichletProcess, PitmanYorBigram, WordModel
-from segmenter.segmentation.prior import Prior
+from segmenter.segmentation.bayes.bases.measure import BaseMeasure
+from segmenter.segmentation.bayes.bases.options import Base, LearnedBase, UniformBase
+from segmenter.segmentation.bayes.chain import WordChain
+from segmenter.segmentation.bayes.frozen import FrozenModel, freeze
+from segmenter.segmentation.bayes.models import DirichletProcess, PitmanYorBigram, WordModel
+from segmenter.segmentation.bayes.samplers import BlockedSampler, PointwiseSampler, Sampler
+from segmenter.segmentation.bayes.starts.em_init import EMInit
+from segmenter.segmentation.bayes.starts.inits import Init, Progress, RandomInit, StartContext
 from segmenter.segmentation.result import Segmentation
-from segmenter.segmentation.samplers import BlockedSampler, PointwiseSampler, Sampler
 from segmenter.segmentation.supervision import Segmented
 from segmenter.storage import Header, PathLike
 
@@ -128,8 +128,8 @@ class Segmenter(Estimator):
         corpus, free = supervision.supervise(text, supervised, self._rules)
         listed = supervision.word_list(words, self._rules, corpus.alphabet)
         corpus = replace(corpus, alphabet=listed.alphabet)
-        prior = Prior(corpus, self.base, self.model.beta, listed, self.word_weight)
-        score = RunScorer(text, free, prior, gold)
+        measure = BaseMeasure(corpus, self.base, self.model.beta, listed, self.word_weight)
+        score = RunScorer(text, free, measure, gold)
         saver = None
         if checkpoint is not None:
             fingerprint = corpus.fingerprint() + listed.fingerprint()
@@ -137,10 +137,12 @@ class Segmenter(Estimator):
         notes = saver.notes if saver else {}
 
         def start(rng: np.random.Generator, resuming: bool) -> WordChain:
-            setting = Setting(self.model, prior, self._sampler, progress or (lambda *_: None))
-            bits = np.ones(len(corpus), bool) if resuming else self.init(setting, rng)
-            notes.setdefault("candidates", setting.candidates)
-            return self._sampler.chain(self.model, prior, corpus.constrain(bits), rng)
+            context = StartContext(
+                self.model, measure, self._sampler, progress or (lambda *_: None)
+            )
+            bits = np.ones(len(corpus), bool) if resuming else self.init(context, rng)
+            notes.setdefault("candidates", context.candidates)
+            return self._sampler.chain(self.model, measure, corpus.constrain(bits), rng)
 
         def describe(samples: Samples) -> Record:
             assert isinstance(samples.chain, WordChain)

@@ -13,9 +13,11 @@ from omegaconf.errors import OmegaConfBaseException
 
 import segmenter
 from segmenter.errors import InputError
-from segmenter.pipeline import console, store, sweep
-from segmenter.pipeline.job import GROUPS, run_job
-from segmenter.pipeline.stopping import stop
+from segmenter.pipeline import console
+from segmenter.pipeline.run.job import GROUPS, run_job
+from segmenter.pipeline.run.stopping import stop
+from segmenter.pipeline.sweep import watcher
+from segmenter.pipeline.tracking import store
 
 
 def config_folder() -> Path:
@@ -44,7 +46,7 @@ def main() -> None:
         if not stop.signal:
             console.warn(f"the sweep broke off: {_one_line(error)}", "error")
         code = stop.exit_code if stop.signal else 1
-    if stop.sweep and not sweep.finish(stop.sweep):
+    if stop.sweep and not watcher.finish(stop.sweep):
         code = stop.exit_code if stop.signal else 1
     sys.exit(code)
 

@@ -11,7 +11,7 @@ from omegaconf import DictConfig, OmegaConf
 from segmenter import HiddenMarkovModel, PointwiseSampler, RandomInit, Segmenter, Tagger
 from segmenter.corpus.text import check_separator
 from segmenter.errors import InputError, check_choice, check_flag, check_positive
-from segmenter.pipeline.corpora import CORPORA
+from segmenter.pipeline.data.corpora import CORPORA
 
 Config = dict[str, Any]
 

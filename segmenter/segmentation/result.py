@@ -9,7 +9,7 @@ import numpy as np
 from segmenter.arrays import Array
 from segmenter.corpus.text import Text
 from segmenter.mcmc.chain import Record
-from segmenter.segmentation.word_table import count_types, new_table
+from segmenter.segmentation.lexicon.word_table import count_types, new_table
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from segmenter.corpus.corpus import Corpus
 from segmenter.errors import InputError
 from segmenter.jit import kernel
 from segmenter.mcmc.chain import Record
-from segmenter.segmentation.word_table import (
+from segmenter.segmentation.lexicon.word_table import (
     WordTable,
     WordTypes,
     count_types,

@@ -7,7 +7,7 @@ from omegaconf import OmegaConf
 
 import segmenter as sg
 from segmenter.pipeline import settings
-from segmenter.pipeline.corpora import CORPORA
+from segmenter.pipeline.data.corpora import CORPORA
 from tests.helpers import ROOT, SAMPLES, STORIES, mlflow_runs, read_table
 
 

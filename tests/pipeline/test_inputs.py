@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 from segmenter import InputError
-from segmenter.pipeline import corpora
+from segmenter.pipeline.data import corpora
 from tests.helpers import STORIES, untimed
 
 CLEAN = "\n".join(STORIES[:40]).replace("e", "é") + "\n"

@@ -1,6 +1,6 @@
 import multiprocessing
 
-from segmenter.pipeline import store
+from segmenter.pipeline.tracking import store
 from tests.helpers import mlflow_runs
 
 

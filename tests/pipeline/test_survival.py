@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from segmenter import storage
-from segmenter.pipeline.store import SERVER_SETTINGS
+from segmenter.pipeline.tracking.store import SERVER_SETTINGS
 from tests.helpers import ROOT, STORIES, free_port, mlflow_runs, read_table, untimed, wait_for
 
 

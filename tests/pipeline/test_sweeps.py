@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from segmenter.pipeline.selection import expected_types
+from segmenter.pipeline.run.selection import expected_types
 from tests.helpers import STORIES, mlflow_runs, read_table, untimed
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import segmenter as sg
 from segmenter.corpus.text import Text, TextRules
-from segmenter.segmentation.prior import Prior
+from segmenter.segmentation.bayes.bases.measure import BaseMeasure
 from segmenter.segmentation.supervision import word_list
 
 BASES = {"uniform": sg.UniformBase(), "unigram": sg.UnigramBase(), "bigram": sg.BigramBase()}
@@ -18,10 +18,10 @@ seeds = st.integers(0, 1000)
 def make_chain(sentences, model, sampler=None, base=None, p=0.5, seed=0, words=()):
     corpus = Text.parse(sentences, TextRules()).corpus
     listed = word_list(words, TextRules(), corpus.alphabet)
-    prior = Prior(corpus, base or sg.UniformBase(), model.beta, listed, 0.3)
+    measure = BaseMeasure(corpus, base or sg.UniformBase(), model.beta, listed, 0.3)
     rng = np.random.default_rng(seed)
     labels = corpus.constrain(rng.random(len(corpus)) < p)
-    return (sampler or sg.PointwiseSampler()).chain(model, prior, labels, rng), rng
+    return (sampler or sg.PointwiseSampler()).chain(model, measure, labels, rng), rng
 
 
 def visits(chain, rng, tau, sweeps):

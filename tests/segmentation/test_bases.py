@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import segmenter as sg
-from segmenter.segmentation.pointwise_kernel import _log_weight
-from segmenter.segmentation.spelling import Grams, log_g0
+from segmenter.segmentation.bayes.bases.spelling import Grams, log_g0
+from segmenter.segmentation.bayes.pointwise.kernel import _log_weight
 from tests.segmentation.chains import make_chain
 
 SENTENCES = ["abab", "aab", "bbaab", "a", "abba"] * 3
@@ -15,7 +15,7 @@ SENTENCES = ["abab", "aab", "bbaab", "a", "abba"] * 3
 @pytest.mark.parametrize("order", [2, 3, 4])
 def test_a_learned_base_sums_to_one(order):
     chain, _ = make_chain(SENTENCES, sg.DirichletProcess(), base=sg.LearnedBase(order, 0.5), p=0.6)
-    spelling, total = chain.prior.spelling(chain.types), 0.0
+    spelling, total = chain.measure.spelling(chain.types), 0.0
     for length in range(1, 11):
         # Unit 2 stands for every unseen one.
         units = np.array(list(itertools.product(range(3), repeat=length)), np.int32).ravel()

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import segmenter as sg
-from segmenter.segmentation import blocked_kernel, hyperparameters, seating
-from segmenter.segmentation.hyperparameters import STRENGTH_RATE
+from segmenter.segmentation.bayes.blocked import kernel as blocked_kernel
+from segmenter.segmentation.bayes.restaurants import hyperparameters, seating
+from segmenter.segmentation.bayes.restaurants.hyperparameters import STRENGTH_RATE
 from tests import oracles
 from tests.helpers import STORIES, UNSPACED
 from tests.segmentation.chains import corpora, make_chain, seeds, visits
@@ -114,14 +115,14 @@ def test_seating_stays_consistent(sentences, type_moves_every, tau, seed):
         for counts, members in (
             (tables["size"], np.concatenate((sat, tables["parent"][upper]))),
             (pairs["tables"], tables["dish"][upper]),
-            (words["guests"], customers["context"]),
-            (words["guest_tables"], served["context"]),
+            (words["context_customers"], customers["context"]),
+            (words["context_tables"], served["context"]),
             (words["customers"], served["word"]),
             (words["tables"], tables["dish"][lower]),
         ):
             assert np.array_equal(counts, np.bincount(members, minlength=len(counts)))
         totals = franchise.totals[0]
-        assert (totals["customers"], totals["unigram_tables"], totals["guests"]) == (
+        assert (totals["customers"], totals["unigram_tables"], totals["tokens"]) == (
             len(upper),
             len(lower),
             len(sat),

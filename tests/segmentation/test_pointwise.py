@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import segmenter as sg
-from segmenter.segmentation.pointwise_kernel import _mass, site_log_odds
-from segmenter.segmentation.substrings import UNIQUE
-from segmenter.segmentation.word_counts import count_of, id_of
-from segmenter.segmentation.word_table import word_ends
+from segmenter.segmentation.bayes.pointwise.kernel import _mass, site_log_odds
+from segmenter.segmentation.bayes.pointwise.word_counts import count_of, id_of
+from segmenter.segmentation.lexicon.substrings import UNIQUE
+from segmenter.segmentation.lexicon.word_table import word_ends
 from tests import oracles
 from tests.helpers import UNSPACED
 from tests.segmentation.chains import BASES, corpora, make_chain, seeds, visits
@@ -45,7 +45,7 @@ def test_conditionals_are_differences_of_joints(sentences, base, p, listed, seed
     if listed:
         log_g0 = oracles.with_word_list(log_g0, set(words), 0.3)
     check_conditionals(
-        chain, sentences, log_g0, np.flatnonzero(chain.prior.corpus.constraints == 0).tolist()
+        chain, sentences, log_g0, np.flatnonzero(chain.measure.corpus.constraints == 0).tolist()
     )
 
 
@@ -109,7 +109,7 @@ def test_enumeration_would_notice_a_dropped_term(dropped):
 @given(corpora, st.sampled_from([0.02, 0.5]), st.sampled_from([0.05, 1, 500]), seeds)
 def test_counts_equal_a_recount_after_every_sweep(sentences, p, tau, seed):
     chain, rng = make_chain(sentences * 2, sg.DirichletProcess(beta=0.01, s=50), p=p, seed=seed)
-    text, corpus = "".join(sentences * 2), chain.prior.corpus
+    text, corpus = "".join(sentences * 2), chain.measure.corpus
     for _ in range(3):
         chain.sweep(tau, rng)
         recount = Counter(

@@ -8,9 +8,9 @@ from segmenter import Segmenter, Tagger, evaluate
 from segmenter.corpus import tagged
 from segmenter.corpus.formats import Sentence
 from segmenter.errors import InputError
-from segmenter.pipeline import outputs
-from segmenter.pipeline.inputs import Inputs
+from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.modes.task import Outcome, Task, known
+from segmenter.pipeline.run import outputs
 from segmenter.report.excerpts import EXCERPT_SIZE, MARK, SegmentedText, TaggedText
 
 _Item = TypeVar("_Item")

@@ -8,7 +8,7 @@ from segmenter.corpus import tagged
 from segmenter.corpus.alignment import check_same_text
 from segmenter.corpus.text import nfc
 from segmenter.errors import InputError
-from segmenter.pipeline.inputs import Inputs
+from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.modes.task import Outcome, Task, known
 from segmenter.report.excerpts import SegmentedText, TaggedText
 

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from segmenter.mcmc.chain import Record
 from segmenter.mcmc.loop import Callback
-from segmenter.pipeline.selection import Judge
+from segmenter.pipeline.run.selection import Judge
 from segmenter.pipeline.settings import Config
 from segmenter.report.excerpts import SegmentedText, TaggedText
-from segmenter.segmentation.inits import Progress
+from segmenter.segmentation.bayes.starts.inits import Progress
 
 CHECKPOINT = "checkpoint.npz"
 _Item = TypeVar("_Item")

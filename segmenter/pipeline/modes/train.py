@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from segmenter.corpus import tagged
 from segmenter.errors import InputError
-from segmenter.pipeline import outputs, settings
-from segmenter.pipeline.inputs import Inputs
+from segmenter.pipeline import settings
+from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.modes.task import CHECKPOINT, Outcome, Task, known
+from segmenter.pipeline.run import outputs
 from segmenter.report.excerpts import MARK, SegmentedText, TaggedText
 
 

@@ -1,0 +1,1 @@
+"""The named corpora, and the files that a config points to."""

@@ -1,0 +1,1 @@
+"""One run: its job, its folder, and how it stops."""

@@ -1,0 +1,116 @@
+"""Judging a run: its objective, and its distance from a target type/token ratio."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from segmenter.corpus.formats import spaced_sentences
+from segmenter.corpus.lines import read_lines
+from segmenter.corpus.tagged import word_tag_lines
+from segmenter.corpus.text import nfc
+from segmenter.errors import InputError, check_choice, check_flag, check_integer, check_probability
+from segmenter.mcmc.chain import Record
+from segmenter.pipeline.data.corpora import CORPORA, locate
+from segmenter.pipeline.settings import Config
+
+_MINIMISED = ("ratio_gap", "log_joint_gap", "marginal_error", "sampling_seconds")
+_SCORES = [
+    f"{name}_{part}"
+    for name in ("token", "type", "boundary_all", "boundary_noedge")
+    for part in ("precision", "recall", "fscore")
+]
+_DEFAULTS = ("ratio_gap", "bpa", "accuracy", "log_joint")
+_REFERENCES = {"sample": "sample", "brent": "brent", "cbt": "cbt_spaces", "ewt_text": "ewt_text"}
+
+
+def sign(objective: str) -> int:
+    """1 if more is better, else -1."""
+    return -1 if objective in _MINIMISED else 1
+
+
+def expected_types(counts: Iterable[int], tokens: int) -> float:
+    """The types left when each token is kept with the chance that leaves `tokens` of them."""
+    values = np.fromiter(counts, np.int64)
+    return float((1 - (1 - tokens / values.sum()) ** values).sum())
+
+
+class Judge:
+    """Reads and checks `objective` and `select` before the run, and applies them after it."""
+
+    def __init__(self, config: Config) -> None:
+        self.chosen, select = config["objective"], config["select"]
+        if self.chosen is not None:
+            check_choice(
+                "objective", self.chosen, dict.fromkeys([*_DEFAULTS, *_MINIMISED, *_SCORES])
+            )
+        self.ratio, self.tokens, self.lowercase = (
+            select["ratio"],
+            select["tokens"],
+            select["lowercase"],
+        )
+        check_flag("select.lowercase", self.lowercase)
+        if self.ratio is not None:
+            check_probability("select.ratio", self.ratio)
+            if select["reference"]:
+                raise InputError("give select.ratio or select.reference, not both")
+        if self.tokens is not None:
+            check_integer("select.tokens", self.tokens, 1)
+        self.reference = None
+        if select["reference"]:
+            self.reference = self._folded(
+                _reference_words(select["reference"], config["data"]["encoding"])
+            )
+        if self.chosen == "ratio_gap" and not self.has_target:
+            raise InputError("objective=ratio_gap needs select.ratio or select.reference")
+
+    def check_scored(self, record: Record) -> None:
+        """Spare the user a whole run whose objective needs gold that is not there."""
+        if self.chosen in ("bpa", "accuracy", *_SCORES):
+            self.objective(record)
+
+    def _folded(self, lexicon: Counter[str]) -> list[int]:
+        folded: Counter[str] = Counter()
+        for word, count in lexicon.items():
+            folded[nfc(word.lower() if self.lowercase else word)] += count
+        return list(folded.values())
+
+    @property
+    def has_target(self) -> bool:
+        return self.ratio is not None or self.reference is not None
+
+    def ratio_metrics(self, lexicon: Counter[str]) -> Record:
+        """The ratio falls as a text grows, so the longer side is thinned to the shorter."""
+        if not self.has_target:
+            return {}
+        own = self._folded(lexicon)
+        tokens = min(sum(own), sum(self.reference or own), self.tokens or sum(own))
+        matched = expected_types(own, tokens) / tokens
+        target = expected_types(self.reference, tokens) / tokens if self.reference else self.ratio
+        return {
+            "matched_tokens": tokens,
+            "matched_ratio": matched,
+            "target_ratio": target,
+            "ratio_gap": abs(math.log(matched / target)),
+        }
+
+    def objective(self, metrics: Record) -> str | None:
+        if self.chosen is not None and self.chosen not in metrics:
+            raise InputError(
+                f"objective={self.chosen} was not measured: this run has {', '.join(metrics)}"
+            )
+        return self.chosen or next((key for key in _DEFAULTS if key in metrics), None)
+
+
+def _reference_words(reference: str, encoding: str) -> Counter[str]:
+    if reference not in CORPORA:
+        lines = spaced_sentences(read_lines(reference, encoding), reference)
+        return Counter(word for line in lines for word in line.split())
+    check_choice("select.reference, unless it is a file,", reference, _REFERENCES)
+    path = locate(_REFERENCES[reference])["path"]
+    if reference == "ewt_text":
+        return Counter(
+            word for sentence in word_tag_lines(read_lines(path), path) for word, _ in sentence
+        )
+    return _reference_words(path, "utf-8")

@@ -1,0 +1,1 @@
+"""Many runs: watching over them, and ranking them."""

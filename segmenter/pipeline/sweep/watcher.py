@@ -1,0 +1,85 @@
+"""The parent's side of a sweep: noting its folder, tidying up after it, and summing it up."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from hydra.experimental.callback import Callback
+from omegaconf import DictConfig
+
+from segmenter.pipeline import console
+from segmenter.pipeline.run import outputs
+from segmenter.pipeline.run.run_file import FAILED, FINISHED, KILLED, RUNNING
+from segmenter.pipeline.run.stopping import STOP_FILE, stop
+from segmenter.pipeline.sweep import summary
+from segmenter.pipeline.tracking import store
+from segmenter.pipeline.tracking.tracker import close_abandoned
+from segmenter.report.sweep_report import render_sweep
+
+_ROWS_SHOWN = 30
+
+
+class SweepWatcher(Callback):
+    """Hydra skips `on_multirun_end` after a failure, so the command line calls `finish`."""
+
+    def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
+        folder = Path(config.hydra.sweep.dir).absolute()
+        folder.mkdir(parents=True, exist_ok=True)
+        # An earlier sweep into this folder may have had more jobs. They stay, as single runs.
+        for job, run in summary.jobs(folder).items():
+            replace(run, sweep=None).write(job)
+        stop.sweep, stop.patient = folder, True
+        console.say(f"Sweeping into {console.relative(folder)}")
+
+
+def finish(sweep: Path) -> bool:
+    """Close the runs whose workers died, write the summary, and say whether all jobs finished."""
+    runs = summary.jobs(sweep)
+    for folder, run in runs.items():
+        if run.status == RUNNING:
+            run.status, run.error = (
+                (KILLED, "stopped") if stop.signal else (FAILED, "its process died")
+            )
+            run.write(folder)
+            try:
+                close_abandoned(run)
+            except Exception as error:
+                console.warn(
+                    f"the MLflow run of {folder} could not be closed ({type(error).__name__})"
+                )
+    (sweep / STOP_FILE).unlink(missing_ok=True)
+    if runs:
+        summarise(sweep)
+    tracked = {
+        (run.config["tracking"]["uri"], run.experiment_id)
+        for run in runs.values()
+        if run.experiment_id
+    }
+    for uri, experiment in sorted(tracked):
+        console.say(store.directions(uri, experiment, sweep.name))
+    if any(run.status == KILLED for run in runs.values()):
+        resume = console.override("resume", console.relative(sweep) / "NUMBER")
+        console.warn(
+            f"continue a job with: {store.program()} {resume}",
+            "stopped",
+        )
+    return all(run.status == FINISHED for run in runs.values())
+
+
+def summarise(sweep: Path) -> None:
+    found = summary.collect(sweep)
+    outputs.write_records(sweep / "summary.csv", summary.rows(found))
+    outputs.write_text(sweep / "report.html", [render_sweep(found)])
+    table = found.table()
+    console.say("\n" + console.table(table[: _ROWS_SHOWN + 1]))
+    if len(table) > _ROWS_SHOWN + 1:
+        console.say(f"  ... and {len(table) - _ROWS_SHOWN - 1} more in summary.csv")
+    if found.caveat:
+        console.say(f"\n  {found.caveat}")
+    if len(found.settings) > 1 and found.choices:
+        console.say("\n" + "\n".join(f"  {choice}" for choice in found.choices))
+    console.say(
+        f"\nFiles:  {console.relative(sweep)} (summary.csv, report.html, and a folder a job)"
+    )
+    for job, name, error in found.failures:
+        console.warn(f"job {job} ({name}): {error}", "error")

@@ -1,0 +1,1 @@
+"""The Bayesian word models, and the chains that sample them."""

@@ -1,0 +1,1 @@
+"""G0: the probability of a word that has not been seen yet."""

@@ -1,0 +1,1 @@
+"""Resampling a sentence at a time."""

@@ -1,0 +1,196 @@
+"""The chain that resamples a sentence at a time, for either model."""
+
+import math
+
+import numpy as np
+
+from segmenter.arrays import Array, Arrays, positions_of
+from segmenter.corpus.corpus import FREE
+from segmenter.mcmc.chain import Record
+from segmenter.segmentation.bayes.bases.measure import BaseMeasure
+from segmenter.segmentation.bayes.bases.spelling import fill_log_g0
+from segmenter.segmentation.bayes.blocked import kernel as blocked_kernel
+from segmenter.segmentation.bayes.blocked import type_moves
+from segmenter.segmentation.bayes.chain import WordChain
+from segmenter.segmentation.bayes.models import DirichletProcess, WordModel
+from segmenter.segmentation.bayes.restaurants import hyperparameters, seating
+from segmenter.segmentation.bayes.restaurants.dirichlet_joint import dirichlet_log_joint
+from segmenter.segmentation.bayes.restaurants.franchise import Franchise, Parameters, new_franchise
+from segmenter.segmentation.bayes.restaurants.seating import CUSTOMER, Tokens
+from segmenter.segmentation.lexicon.word_table import WordTypes, word_ends
+
+# Seating the initial words, a sweep's proposals, and the overlap of its windows.
+_ROOM_A_UNIT = 6
+
+
+class BlockedChain(WordChain):
+    """The state is the labels, each token's table, each table's parent and the parameters.
+
+    Every sweep builds its franchise from these alone, which is why a restored chain continues
+    bit for bit.
+    """
+
+    def __init__(
+        self,
+        model: WordModel,
+        measure: BaseMeasure,
+        labels: Array,
+        max_length: int,
+        type_moves_every: int,
+        rng: np.random.Generator,
+    ) -> None:
+        super().__init__(measure, labels)
+        self.model, self.max_length, self.type_moves_every = model, max_length, type_moves_every
+        self.parameters, self.sweeps = Parameters.of(model), 0
+        self.closes = np.zeros(len(labels), bool)
+        self.closes[measure.corpus.offsets[1:] - 1] = True
+        self.places = np.zeros(2 * len(labels), np.int32)
+        self.old, self.new = (np.zeros(2 * len(labels) + 2, CUSTOMER) for _ in range(2))
+        self.jump_to(self.labels, rng)
+
+    def settle(self) -> None:
+        self.recount()
+        weights = self.measure.weights(self.types)
+        weights = weights._replace(stop=weights.stop + math.log(self.parameters.word_share))
+        constraints = self.measure.corpus.constraints
+        self.tokens = Tokens(
+            self.measure.units, self.labels, constraints, self.closes, self.places, weights
+        )
+
+    def empty_franchise(self) -> tuple[Franchise, Array]:
+        """A franchise that knows the words, and the whole text's customers, not yet seated."""
+        room = _ROOM_A_UNIT * len(self.measure.units) + 4 * self.max_length
+        franchise = new_franchise(self.parameters, room, int(np.count_nonzero(self.labels)))
+        mass = self.measure.listed_mass * self.parameters.word_share
+        seating.favour_listed(franchise, self.tokens, self.measure.listed, mass)
+        count = seating.collect(franchise, self.tokens, 0, len(self.labels), self.old, 0)
+        return franchise, self.old[:count]
+
+    def jump_to(self, labels: Array, rng: np.random.Generator) -> None:
+        self.labels[:] = labels
+        self.settle()
+        franchise, customers = self.empty_franchise()
+        seating.seat_all(franchise, customers, len(customers), rng)
+        seating.record_places(self.places, customers, len(customers))
+        self._keep_parents(franchise)
+
+    def _keep_parents(self, franchise: Franchise) -> None:
+        self.parents = franchise.tables["parent"][: franchise.totals["tables"][0]].copy()
+
+    def seated_franchise(self) -> tuple[Franchise, Array]:
+        franchise, customers = self.empty_franchise()
+        copies = np.zeros_like(self.parents)
+        seating.copy_seating(
+            franchise, self.places, customers, len(customers), self.parents, copies
+        )
+        seating.record_places(self.places, customers, len(customers))
+        self._keep_parents(franchise)
+        return franchise, customers
+
+    def _cut_long_words(self, rng: np.random.Generator) -> None:
+        """The lattice could never leave a word that it cannot hold."""
+        if (self.types.ends - self.types.starts).max() <= self.max_length:
+            return
+        ends = word_ends(self.labels)
+        starts = np.concatenate(([0], ends[:-1]))
+        pieces = (ends - starts - 1) // self.max_length
+        numbers = positions_of(np.ones_like(pieces), pieces + 1)
+        sites = np.repeat(starts, pieces) + numbers * self.max_length - 1
+        sites = sites[self.measure.corpus.constraints[sites] == FREE]
+        if len(sites):
+            self.labels[sites] = 1
+            self.jump_to(self.labels, rng)
+
+    def _move_types(self, rng: np.random.Generator) -> int:
+        franchise, customers = self.seated_franchise()
+        moves = type_moves.propose(customers, word_ends(self.labels), self.max_length, rng)
+        touched, chosen = np.zeros(len(self.labels), bool), np.zeros(len(self.labels), np.int64)
+        tried = total = 0
+        while True:
+            tried, kept = type_moves.attempt(
+                franchise, self.tokens, moves, tried, touched, chosen, self.old, self.new, rng
+            )
+            total += kept
+            self._keep_parents(franchise)
+            if tried == len(moves.cut):
+                return total
+            franchise, _ = self.seated_franchise()
+
+    def sweep(self, tau: float, rng: np.random.Generator) -> Record:
+        self._cut_long_words(rng)
+        record: Record = {}
+        if self.type_moves_every:
+            record["type_moves"] = (
+                0 if self.sweeps % self.type_moves_every else self._move_types(rng)
+            )
+        self.sweeps += 1
+        franchise, _ = self.seated_franchise()
+        corpus = self.measure.corpus
+        record["acceptance_rate"] = blocked_kernel.sweep(
+            franchise,
+            self.tokens,
+            blocked_kernel.new_lattice(self.tokens, self.max_length, tau),
+            corpus.offsets,
+            rng.permutation(corpus.sentences),
+            float(tau),
+            self.old,
+            self.new,
+            rng,
+        )
+        self._keep_parents(franchise)
+        if not isinstance(self.model, DirichletProcess):
+            if self.model.resample:
+                self.parameters = hyperparameters.resample(franchise, rng)
+            record |= dict(zip(Parameters._fields[1:], self.parameters[1:], strict=True))
+        return record
+
+    def log_joint(self, seed: int = 0) -> float:
+        """For the bigram model, the product of the words' probabilities as they are seated one
+        by one in an empty franchise: an unbiased estimate of the joint, with tables summed out."""
+        weights = self.tokens.weights
+        if isinstance(self.model, DirichletProcess):
+            return dirichlet_log_joint(self.model, self.measure, weights, self.types)
+        franchise, customers = self.empty_franchise()
+        total = seating.seat_all(franchise, customers, len(customers), np.random.default_rng(seed))
+        # Seating puts a floor under the G0 of very long words.
+        log_g0 = np.empty(len(self.types.starts))
+        fill_log_g0(weights, self.types.starts, self.types.ends, log_g0)
+        unlisted = self.measure.listed_masses(self.types) == 0
+        return total + float(np.minimum(log_g0[unlisted] - seating.LEAST_LOG_G0, 0).sum())
+
+    def counts_of(self, words: WordTypes) -> tuple[Array, Array]:
+        if self.parameters.gamma:
+            return super().counts_of(words)
+        starts, ends, _ = words
+        franchise, _ = self.seated_franchise()
+        ids = np.zeros(len(starts) + 1, np.int64)
+        seating.fill_words(franchise, self.tokens, starts, ends, ids[1:])
+        numbers = np.zeros(ids.max() + 1, np.int32)
+        numbers[ids] = np.arange(len(ids))
+        dishes, pairs = franchise.words[ids], franchise.pairs[1 : franchise.totals["pairs"][0]]
+        return (
+            np.column_stack((dishes["customers"], dishes["tables"])),
+            np.column_stack(
+                (
+                    numbers[pairs["context"]],
+                    numbers[pairs["word"]],
+                    pairs["customers"],
+                    pairs["tables"],
+                )
+            ),
+        )
+
+    def state(self) -> Arrays:
+        return {
+            "labels": self.labels,
+            "places": self.places,
+            "parents": self.parents,
+            "parameters": np.array(self.parameters),
+            "sweeps": np.array(self.sweeps),
+        }
+
+    def restore(self, state: Arrays) -> None:
+        self.labels[:], self.places[:] = state["labels"], state["places"]
+        self.parents, self.sweeps = state["parents"], int(state["sweeps"])
+        self.parameters = Parameters(*state["parameters"].tolist())
+        self.settle()

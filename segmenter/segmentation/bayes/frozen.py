@@ -1,0 +1,130 @@
+"""A trained model that no longer changes, and segments new text by Viterbi."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from segmenter.arrays import Array, Arrays, offsets_of, positions_of
+from segmenter.corpus.corpus import Corpus
+from segmenter.segmentation.bayes import viterbi
+from segmenter.segmentation.bayes.bases.spelling import Grams, Spelling, fill_log_g0
+from segmenter.segmentation.bayes.chain import WordChain
+from segmenter.segmentation.bayes.restaurants.franchise import (
+    EDGE_G0,
+    Franchise,
+    Parameters,
+    new_franchise,
+)
+from segmenter.segmentation.bayes.restaurants.seating import LEAST_LOG_G0
+from segmenter.segmentation.bayes.samplers import MAX_LENGTH
+from segmenter.segmentation.lexicon.word_table import WordTypes, find_all
+from segmenter.storage import Header, nest, unnest
+
+_SHORTEST_CAP = 16
+
+
+@dataclass(frozen=True)
+class FrozenModel:
+    """The counts of one segmentation. Word 0 is `$`, and has no units.
+
+    Attributes
+    ----------
+    units, offsets
+        The spelling of each word.
+    g0 : (words,)
+    dishes : (words, 2)
+        Each word's customers and tables in the unigram restaurant.
+    pairs : (pairs, 4)
+        Previous word, word, customers and tables.
+    novel_weight
+        The share of G0 that `spelling` hands out.
+    """
+
+    alphabet: tuple[str, ...]
+    parameters: Parameters
+    spelling: Spelling
+    novel_weight: float
+    units: Array
+    offsets: Array
+    g0: Array
+    dishes: Array
+    pairs: Array
+
+    @cached_property
+    def _franchise(self) -> Franchise:
+        size = len(self.units) + len(self.pairs) + 1
+        franchise = new_franchise(self.parameters, size, size)
+        ids = np.zeros(len(self.g0), np.int64)
+        viterbi.fill(franchise, self.units, self.offsets, self.g0, self.dishes, self.pairs, ids)
+        return franchise
+
+    def segment(self, corpus: Corpus) -> Array:
+        """The most probable labels. The corpus's alphabet must extend this model's."""
+        units = np.minimum(corpus.units, len(self.alphabet))
+        weights = self.spelling.weights(Grams.of(units, self.spelling.radix, self.spelling.order))
+        weights = weights._replace(stop=weights.stop + math.log(self.novel_weight))
+        max_length = int(np.clip(np.diff(self.offsets).max(), _SHORTEST_CAP, MAX_LENGTH))
+        return viterbi.segment(self._franchise, corpus, units, weights, max_length)
+
+    def contents(self) -> tuple[Header, Arrays]:
+        header = {
+            "alphabet": self.alphabet,
+            "parameters": self.parameters._asdict(),
+            "novel_weight": self.novel_weight,
+        }
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        return header, arrays | nest("spelling", self.spelling.arrays())
+
+    @classmethod
+    def from_contents(cls, header: Header, arrays: Arrays) -> "FrozenModel":
+        model = cls(
+            tuple(header["alphabet"]),
+            Parameters(**header["parameters"]),
+            Spelling.from_arrays(unnest("spelling", arrays)),
+            header["novel_weight"],
+            *(arrays[name] for name in _ARRAYS),
+        )
+        # Kernels check no bounds.
+        words = len(model.g0)
+        if not (
+            model.offsets.shape == (words + 1,)
+            and np.array_equal(np.sort(model.offsets.clip(0, len(model.units))), model.offsets)
+            and model.dishes.shape == (words, 2)
+            and model.pairs.shape[1] == 4
+            and np.isin(model.pairs[:, :2], np.arange(words)).all()
+            and model.spelling.radix == len(model.alphabet) + 2
+        ):
+            raise ValueError("inconsistent arrays")
+        return model
+
+
+_ARRAYS = ("units", "offsets", "g0", "dishes", "pairs")
+
+
+def freeze(chain: WordChain) -> FrozenModel:
+    measure, types = chain.measure, chain.types
+    # Listed words are kept even if the text never uses them.
+    unused = ~np.isin(
+        find_all(measure.table, measure.listed[:-1], measure.listed[1:]),
+        find_all(measure.table, *types[:2]),
+    )
+    starts = np.concatenate((types.starts, measure.listed[:-1][unused]))
+    ends = np.concatenate((types.ends, measure.listed[1:][unused]))
+    words = WordTypes(starts, ends, np.pad(types.counts, (0, int(unused.sum()))))
+    weights = measure.weights(types)
+    log_spelled = np.empty(len(starts))
+    fill_log_g0(weights, starts, ends, log_spelled)
+    word_share = chain.parameters.word_share
+    g0 = word_share * (np.exp(np.maximum(log_spelled, LEAST_LOG_G0)) + measure.listed_masses(words))
+    return FrozenModel(
+        measure.corpus.alphabet,
+        chain.parameters,
+        measure.spelling(types),
+        word_share * (1 - measure.share),
+        measure.units[positions_of(starts, ends)],
+        offsets_of(np.concatenate(([0], ends - starts))),
+        np.concatenate(([EDGE_G0], g0)),
+        *chain.counts_of(words),
+    )

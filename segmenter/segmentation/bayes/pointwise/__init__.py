@@ -1,0 +1,1 @@
+"""Resampling one boundary at a time."""

@@ -1,0 +1,1 @@
+"""The Chinese restaurants that hold a model's counts."""

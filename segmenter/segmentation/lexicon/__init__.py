@@ -1,0 +1,1 @@
+"""Counting words and substrings, each held as a span of the text."""
