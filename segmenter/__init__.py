@@ -14,24 +14,28 @@ from segmenter.mcmc.schedules import (
     GeometricSchedule,
     IncrementSchedule,
     LinearSchedule,
+    Schedule,
     StepSchedule,
 )
 from segmenter.segmentation.bayes.bases.options import (
+    Base,
     BigramBase,
     LearnedBase,
     UniformBase,
     UnigramBase,
 )
+from segmenter.segmentation.bayes.bases.spelling import Spelling
 from segmenter.segmentation.bayes.models import DirichletProcess, PitmanYorBigram
 from segmenter.segmentation.bayes.samplers import BlockedSampler, PointwiseSampler
 from segmenter.segmentation.bayes.starts.em_init import EMInit
-from segmenter.segmentation.bayes.starts.inits import AllBoundaries, NoBoundaries, RandomInit
+from segmenter.segmentation.bayes.starts.inits import AllBoundaries, Init, NoBoundaries, RandomInit
 from segmenter.tagging.hmm import HiddenMarkovModel
 
 __version__ = "1.0.0"
 
 __all__ = [
     "AllBoundaries",
+    "Base",
     "BestSample",
     "BigramBase",
     "BlockedSampler",
@@ -41,6 +45,7 @@ __all__ = [
     "GeometricSchedule",
     "HiddenMarkovModel",
     "IncrementSchedule",
+    "Init",
     "InputError",
     "LastSample",
     "LearnedBase",
@@ -50,7 +55,9 @@ __all__ = [
     "PitmanYorBigram",
     "PointwiseSampler",
     "RandomInit",
+    "Schedule",
     "Segmenter",
+    "Spelling",
     "StepSchedule",
     "Tagger",
     "UniformBase",

@@ -2,7 +2,9 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -11,6 +13,7 @@ import numba
 import numpy as np
 import platformdirs
 from llvmlite import ir
+from numba.core import event
 from numba.extending import intrinsic
 
 # In a kernel, int() leaves an unsigned byte unsigned, and its negation wraps around.
@@ -19,19 +22,37 @@ cast_int: Callable[[Any], int] = cast(Any, np.int64)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-@cache
-def _cache_folder() -> str | None:
-    """A writable folder named after all kernel sources, or None if there is none.
+_ROOT = Path(__file__).parents[1]
+_IMPORT = re.compile(r"^from (segmenter[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_INTERPRETED = bool(numba.config.DISABLE_JIT)
 
-    Numba only notices a change in a kernel's own file, and would keep a stale callee.
+
+@cache
+def _source(module: str) -> str:
+    """Empty for a package, or for a name that is no module."""
+    path = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
+    return path.read_text("utf-8") if path.is_file() else ""
+
+
+def source_digest(module: str) -> str:
+    """Changes with the module, and with any of ours that it imports, however indirectly."""
+    modules = [module]
+    for importer in modules:
+        for package, names in _IMPORT.findall(_source(importer)):
+            for name in (package, *(f"{package}.{name}" for name in re.findall(r"\w+", names))):
+                if name not in modules and _source(name):
+                    modules.append(name)
+    return hashlib.sha256("".join(map(_source, modules)).encode()).hexdigest()[:16]
+
+
+@cache
+def _cache_folder(module: str) -> str | None:
+    """A writable folder for the module's kernels, or None if there is none.
+
+    Numba only notices a change in a kernel's own file, and would keep a stale callee or constant.
     """
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
-        source = path.read_bytes()
-        if b"segmenter.jit" in source:  # true of this file too
-            digest.update(source)
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("segmenter")
-    folder = Path(root, "kernels", digest.hexdigest()[:16])
+    folder = Path(root, "kernels", source_digest(module))
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError:
@@ -39,14 +60,32 @@ def _cache_folder() -> str | None:
     return str(folder) if os.access(folder, os.W_OK) else None
 
 
-def is_cold() -> bool:
-    """Whether nothing has been compiled yet."""
-    folder = _cache_folder()
-    return folder is None or not any(Path(folder).rglob("*.nbc"))
+@contextmanager
+def announcing_compilation(announce: Callable[[], object]) -> Iterator[None]:
+    """Call `announce` once, when the block first needs a kernel that is not in the cache."""
+    once = cache(announce)
+
+    class Listener(event.Listener):
+        def on_start(self, _: object) -> None:
+            once()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield
+
+
+def record(**fields: type) -> np.dtype:
+    """A dtype whose fields are attributes, in a kernel and in the interpreter alike."""
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 
 def _compile(function: Function, **options: Any) -> Function:
-    folder = _cache_folder()
+    if _INTERPRETED:
+        # Hashes wrap around on purpose, and kernels let infinities through.
+        return np.errstate(all="ignore")(function)
+    folder = _cache_folder(function.__module__)
     # Numba reads this global at decoration; other users of Numba must get theirs back.
     config: Any = numba.config
     previous, config.CACHE_DIR = config.CACHE_DIR, folder or ""
@@ -88,7 +127,7 @@ def _rarely(context: Any, condition: Any) -> Any:
 
 
 # In a kernel: the condition itself, with a hint to keep the registers for the other branch.
-rarely: Callable[[Any], bool] = intrinsic(_rarely)
+rarely: Callable[[Any], bool] = bool if _INTERPRETED else intrinsic(_rarely)
 
 
 def _prefetch(context: Any, address: Any) -> Any:
@@ -102,7 +141,7 @@ def _prefetch(context: Any, address: Any) -> Any:
 
 
 # In a kernel: start loading an address into the cache. Any address is harmless.
-_prefetch_address: Callable[[int], None] = intrinsic(_prefetch)
+_prefetch_address: Callable[[int], object] = int if _INTERPRETED else intrinsic(_prefetch)
 
 
 @inline

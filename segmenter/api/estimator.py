@@ -4,16 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
-import numpy as np
-
 from segmenter.errors import InputError, check_integer
-from segmenter.mcmc.chain import Chain, Record
 from segmenter.mcmc.checkpoint import Checkpoint
-from segmenter.mcmc.estimates import Decode, LastSample, Samples
-from segmenter.mcmc.loop import Callback, Loop
+from segmenter.mcmc.estimates import Decode, LastSample
+from segmenter.mcmc.loop import Callback, Plan
 from segmenter.mcmc.options import Option
 from segmenter.mcmc.schedules import ConstantSchedule, Schedule
-from segmenter.storage import Header
+from segmenter.storage import Header, PathLike
 
 CHECKPOINT_SECONDS = 300.0
 _Item = TypeVar("_Item")
@@ -50,24 +47,18 @@ class Estimator:
             if not isinstance(value, dict) or Option.rebuild(value)
         }
 
-    def _run(
+    def _plan(
         self,
-        start: Callable[[np.random.Generator, bool], Chain],
-        describe: Callable[[Samples], Record],
         callback: Callback | None,
-        checkpoint: Checkpoint | None,
-    ) -> Loop:
-        """`start` makes the chain; its flag says that a checkpoint will overwrite the state."""
-        saved = checkpoint.load() if checkpoint else None
-        rng = np.random.default_rng(self.seed)
-        counted = self.decode.counted(self.iterations)
-        loop = Loop(
-            start(rng, saved is not None), self.anneal, self.iterations, counted, rng, describe
+        path: PathLike | None,
+        seconds: float,
+        fingerprint: Callable[[], str],
+    ) -> Plan:
+        """With a checkpoint at `path`, if given, that belongs to the data's `fingerprint`."""
+        checkpoint = (
+            None if path is None else Checkpoint(path, seconds, fingerprint(), self._settings())
         )
-        if saved:
-            loop.restore(*saved)
-        loop.run(callback, checkpoint)
-        return loop
+        return Plan(self.anneal, self.decode, self.iterations, self.seed, callback, checkpoint)
 
 
 def check_kind(key: str, value: object, kind: Any, example: str) -> None:

@@ -14,7 +14,6 @@ from segmenter.arrays import Array, Arrays, offsets_of
 from segmenter.corpus.lines import blocks, checked, strings
 from segmenter.errors import InputError
 from segmenter.mcmc.chain import Record
-from segmenter.mcmc.checkpoint import Checkpoint
 from segmenter.mcmc.estimates import MinimumBayesRisk, Samples
 from segmenter.mcmc.loop import Callback
 from segmenter.storage import Header, PathLike
@@ -94,10 +93,12 @@ class Tagger(Estimator):
             if list(map(len, gold)) != list(map(len, sentences)):
                 raise InputError("gold must have one tag for each word")
             truth = self._trained.tag_ids(gold)
-        saver = None
-        if checkpoint is not None:
-            fingerprint = hashlib.sha256(b"".join(array.tobytes() for array in trellis)).hexdigest()
-            saver = Checkpoint(checkpoint, checkpoint_seconds, fingerprint, self._settings())
+        plan = self._plan(
+            callback,
+            checkpoint,
+            checkpoint_seconds,
+            lambda: hashlib.sha256(b"".join(array.tobytes() for array in trellis)).hexdigest(),
+        )
 
         def describe(samples: Samples) -> Record:
             if truth is None:
@@ -107,7 +108,7 @@ class Tagger(Estimator):
                 record["mbr_accuracy"] = scores.accuracy(samples.majority(), truth)
             return record
 
-        loop = self._run(lambda rng, _: TagChain(trellis, rng), describe, callback, saver)
+        loop = plan.run(lambda rng, _: TagChain(trellis, rng), describe)
         labels, sampled = self.decode(loop.samples), loop.samples.marginals()
         if sampled.ndim == 1:
             sampled = np.column_stack((1 - sampled, sampled))

@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from segmenter.arrays import Array, Arrays
 from segmenter.mcmc.chain import Chain, Record
 from segmenter.mcmc.checkpoint import Checkpoint, held_signals
-from segmenter.mcmc.estimates import Samples
+from segmenter.mcmc.estimates import Decode, Samples
 from segmenter.mcmc.schedules import Schedule
 from segmenter.storage import Header, nest, unnest
 
@@ -90,3 +92,35 @@ class Loop:
         self.history = header["history"]
         self.chain.restore(unnest("chain", arrays))
         self.samples.restore(unnest("samples", arrays))
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to run a chain, and whom to tell."""
+
+    anneal: Schedule
+    decode: Decode
+    iterations: int
+    seed: int
+    callback: Callback | None = None
+    checkpoint: Checkpoint | None = None
+
+    @cached_property
+    def notes(self) -> Header:
+        """Whatever is put here is saved with each checkpoint, and comes back with it."""
+        return self.checkpoint.notes if self.checkpoint else {}
+
+    def run(
+        self,
+        start: Callable[[np.random.Generator, bool], Chain],
+        describe: Callable[[Samples], Record],
+    ) -> Loop:
+        """`start` makes the chain; its flag says that a checkpoint will overwrite the state."""
+        saved = self.checkpoint.load() if self.checkpoint else None
+        rng, counted = np.random.default_rng(self.seed), self.decode.counted(self.iterations)
+        chain = start(rng, saved is not None)
+        loop = Loop(chain, self.anneal, self.iterations, counted, rng, describe)
+        if saved:
+            loop.restore(*saved)
+        loop.run(self.callback, self.checkpoint)
+        return loop

@@ -37,7 +37,11 @@ class Segmentation:
     @cached_property
     def lines(self) -> list[str]:
         """The input, with a separator added at each boundary."""
-        return self._text.render(self._labels, self._separator)
+        return self.separated(self._separator)
+
+    def separated(self, separator: str) -> list[str]:
+        """`lines` with another separator."""
+        return self._text.render(self._labels, separator)
 
     @cached_property
     def boundaries(self) -> list[Array]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segmenter.arrays import Array, Arrays
-from segmenter.jit import inline, kernel, rarely, vectorised
+from segmenter.jit import inline, kernel, rarely, record, vectorised
 from segmenter.mcmc.chain import Chain, Record
 from segmenter.tagging.exact import log_probabilities
 from segmenter.tagging.hmm import Trellis
@@ -20,7 +20,7 @@ _FLOOR = -230.0
 _TRUSTED = 1e-80
 _LANES = 8
 # A token's last conditional: its own and its neighbours' tags then, and its chance of staying.
-_MEMO = np.dtype([("tags", np.int64), ("staying", np.float64)], align=True)
+_MEMO = record(tags=np.int64, staying=np.float64)
 
 
 class _Factors(NamedTuple):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import segmenter as sg
 from segmenter.segmentation.bayes.blocked import kernel as blocked_kernel
+from segmenter.segmentation.bayes.blocked.forward import new_lattice
 from segmenter.segmentation.bayes.restaurants import hyperparameters, seating
 from segmenter.segmentation.bayes.restaurants.hyperparameters import STRENGTH_RATE
 from tests import oracles
@@ -66,7 +67,7 @@ def test_a_cap_samples_the_words_within_it():
 def test_windows_of_a_sentence_match_enumeration():
     parameters = 0.3, 1.0, 0.6, 0.5
     chain, rng = make_chain(TINY, bigram(*parameters), sg.BlockedSampler())
-    lattice, counts = blocked_kernel.new_lattice(chain.tokens, 16, 1), Counter()
+    lattice, counts = new_lattice(chain.tokens, 16, 1), Counter()
     for _ in range(SWEEPS):
         franchise, _ = chain.seated_franchise()
         for low, high in (1, 2), (2, 4), (1, 3), (5, 6):
@@ -113,7 +114,7 @@ def test_seating_stays_consistent(sentences, type_moves_every, tau, seed):
         served = pairs[tables["dish"][upper]]
         assert np.array_equal(tables["dish"][tables["parent"][upper]], served["word"])
         for counts, members in (
-            (tables["size"], np.concatenate((sat, tables["parent"][upper]))),
+            (tables["customers"], np.concatenate((sat, tables["parent"][upper]))),
             (pairs["tables"], tables["dish"][upper]),
             (words["context_customers"], customers["context"]),
             (words["context_tables"], served["context"]),

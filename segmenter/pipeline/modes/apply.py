@@ -39,9 +39,9 @@ def apply_segmenter(task: Task, model: Segmenter) -> Outcome:
             f"data.spaces={data['spaces']} does not suit a model whose spaces are {model.spaces}"
         )
     model.punctuation = data["punctuation"] or model.punctuation
-    separator, model.separator = task.config["separator"] or model._separator, MARK
+    separator = task.config["separator"] or model.output_separator
     sentences, ahead = tee(Inputs(task.config, streaming=True).sentences())
-    pairs = zip(model.segment(sentence.line for sentence in ahead), sentences, strict=True)
+    pairs = zip(model.segment((sentence.line for sentence in ahead), MARK), sentences, strict=True)
     kept: list[tuple[str, Sentence]] = []
     pairs_kept = _kept(
         pairs, kept, lambda pair: len(pair[0]) + 50 if pair[1].gold is None else None

@@ -9,7 +9,7 @@ from segmenter.mcmc.loop import Callback
 from segmenter.pipeline.run.selection import Judge
 from segmenter.pipeline.settings import Config
 from segmenter.report.excerpts import SegmentedText, TaggedText
-from segmenter.segmentation.bayes.starts.inits import Progress
+from segmenter.segmentation.methods import Progress
 
 CHECKPOINT = "checkpoint.npz"
 _Item = TypeVar("_Item")

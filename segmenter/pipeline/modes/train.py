@@ -1,7 +1,5 @@
 """mode=train: sample, then write the output and the model."""
 
-from dataclasses import replace
-
 from segmenter.corpus import tagged
 from segmenter.errors import InputError
 from segmenter.pipeline import settings
@@ -25,7 +23,7 @@ def train_segmenter(task: Task) -> Outcome:
         checkpoint=task.folder / CHECKPOINT,
         checkpoint_seconds=task.config["checkpoint"]["seconds"],
     ).result
-    separator, marked = model._separator, replace(result, _separator=MARK).lines
+    separator, marked = model.output_separator, result.separated(MARK)
     outputs.write_segmentation(
         task.folder, result, [line.replace(MARK, separator) for line in marked]
     )

@@ -11,7 +11,7 @@ from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 
 from segmenter.errors import InputError
-from segmenter.jit import is_cold
+from segmenter.jit import announcing_compilation
 from segmenter.mcmc.chain import Record
 from segmenter.pipeline import console, modes, settings
 from segmenter.pipeline.data.corpora import CORPORA
@@ -140,6 +140,10 @@ class _Job:
         self.progress.show(stage, done, total)
         stop.check(self.sweep)
 
+    def _on_compiling(self) -> None:
+        if self.number in (None, "#0"):
+            console.say("Compiling the kernels that this run needs. Later runs will reuse them.")
+
     def _work(self) -> float:
         run, folder = self.run, self.folder
         if not self.guarded:
@@ -151,9 +155,8 @@ class _Job:
             judge.check_scored(record)
             self._on_record(record)
 
-        if is_cold() and self.number in (None, "#0"):
-            console.say("Kernels are compiled on first use, which adds 10 to 40 seconds once.")
-        outcome = modes.perform(Task(run.config, folder, judge, on_record, self._on_progress))
+        with announcing_compilation(self._on_compiling):
+            outcome = modes.perform(Task(run.config, folder, judge, on_record, self._on_progress))
         self.progress.close()
         # An earlier run in this folder may have written what this one does not.
         for name in "candidates.csv", "report.html":

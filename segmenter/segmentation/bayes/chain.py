@@ -7,7 +7,8 @@ import numpy as np
 from segmenter.arrays import Array
 from segmenter.mcmc.chain import Chain
 from segmenter.segmentation.bayes.bases.measure import BaseMeasure
-from segmenter.segmentation.bayes.restaurants.franchise import Parameters
+from segmenter.segmentation.bayes.bases.spelling import SpanWeights
+from segmenter.segmentation.bayes.word_model import WordModel
 from segmenter.segmentation.lexicon.word_table import WordTypes, count_types, empty_like
 
 
@@ -19,12 +20,15 @@ class WordChain(Chain):
     types
         The live words, as of the last `recount`. The joint, a learned base and the scores all
         read them, so they are counted once a sweep.
+    weights
+        Of G0, as fitted to those words.
     """
 
     types: WordTypes
-    parameters: Parameters
+    weights: SpanWeights
 
-    def __init__(self, measure: BaseMeasure, labels: Array) -> None:
+    def __init__(self, model: WordModel, measure: BaseMeasure, labels: Array) -> None:
+        self.model, self.parameters = model, model.parameters
         self.measure, self.labels = measure, labels.copy()
         self._census = empty_like(measure.table)
 
@@ -35,6 +39,5 @@ class WordChain(Chain):
     def jump_to(self, labels: Array, rng: np.random.Generator) -> None:
         """Take on other labels, keeping the parameters."""
 
-    def counts_of(self, words: WordTypes) -> tuple[Array, Array]:
-        """`FrozenModel.dishes` and `.pairs`, for `words` that include every live one."""
-        return np.pad(words.counts[:, None], ((1, 0), (0, 1))), np.zeros((0, 4), np.int32)
+    def log_joint(self, seed: int = 0) -> float:
+        return self.model.log_joint(self, seed)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -20,13 +21,14 @@ from segmenter.segmentation.bayes.restaurants.franchise import (
 from segmenter.segmentation.bayes.restaurants.seating import LEAST_LOG_G0
 from segmenter.segmentation.bayes.samplers import MAX_LENGTH
 from segmenter.segmentation.lexicon.word_table import WordTypes, find_all
+from segmenter.segmentation.methods import TrainedModel
 from segmenter.storage import Header, nest, unnest
 
 _SHORTEST_CAP = 16
 
 
 @dataclass(frozen=True)
-class FrozenModel:
+class FrozenModel(TrainedModel):
     """The counts of one segmentation. Word 0 is `$`, and has no units.
 
     Attributes
@@ -42,6 +44,7 @@ class FrozenModel:
         The share of G0 that `spelling` hands out.
     """
 
+    kind: ClassVar[str] = "franchise"
     alphabet: tuple[str, ...]
     parameters: Parameters
     spelling: Spelling
@@ -71,7 +74,7 @@ class FrozenModel:
     def contents(self) -> tuple[Header, Arrays]:
         header = {
             "alphabet": self.alphabet,
-            "parameters": self.parameters._asdict(),
+            "parameters": self.parameters.numbers(),
             "novel_weight": self.novel_weight,
         }
         arrays = {name: getattr(self, name) for name in _ARRAYS}
@@ -81,7 +84,7 @@ class FrozenModel:
     def from_contents(cls, header: Header, arrays: Arrays) -> "FrozenModel":
         model = cls(
             tuple(header["alphabet"]),
-            Parameters(**header["parameters"]),
+            Parameters.from_numbers(*header["parameters"].values()),
             Spelling.from_arrays(unnest("spelling", arrays)),
             header["novel_weight"],
             *(arrays[name] for name in _ARRAYS),
@@ -126,5 +129,5 @@ def freeze(chain: WordChain) -> FrozenModel:
         measure.units[positions_of(starts, ends)],
         offsets_of(np.concatenate(([0], ends - starts))),
         np.concatenate(([EDGE_G0], g0)),
-        *chain.counts_of(words),
+        *chain.model.counts(chain, words),
     )

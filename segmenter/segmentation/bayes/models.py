@@ -1,7 +1,11 @@
 """The models of how words follow one another."""
 
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
+
+from segmenter.arrays import Array
 from segmenter.errors import (
     InputError,
     check_flag,
@@ -9,11 +13,22 @@ from segmenter.errors import (
     check_probability,
     is_number,
 )
-from segmenter.mcmc.options import Option
+from segmenter.mcmc.chain import Record
+from segmenter.segmentation.bayes.blocked.chain import BlockedChain
+from segmenter.segmentation.bayes.chain import WordChain
+from segmenter.segmentation.bayes.method import ChainMethod
+from segmenter.segmentation.bayes.restaurants import hyperparameters
+from segmenter.segmentation.bayes.restaurants.dirichlet_joint import dirichlet_log_joint
+from segmenter.segmentation.bayes.restaurants.franchise import Franchise, Parameters
+from segmenter.segmentation.bayes.samplers import BlockedSampler, PointwiseSampler
+from segmenter.segmentation.bayes.word_model import WordModel
+from segmenter.segmentation.lexicon.word_table import WordTypes
+
+_PITMAN_YOR = ("unigram_discount", "unigram_strength", "bigram_discount", "bigram_strength")
 
 
 @dataclass(frozen=True)
-class DirichletProcess(Option):
+class DirichletProcess(WordModel):
     """Independent words from DP(G0, s); after each, the sentence ends with probability `gamma`.
 
     `beta` is the probability that a new word stops after each unit.
@@ -28,9 +43,32 @@ class DirichletProcess(Option):
         check_probability("model.beta", self.beta)
         check_positive("model.s", self.s)
 
+    def method(self, **options: Any) -> ChainMethod:
+        return ChainMethod(self, options.pop("sampler") or PointwiseSampler(), **options)
+
+    @property
+    def parameters(self) -> Parameters:
+        return Parameters(False, float(self.gamma), 0.0, float(self.s), 0.0, 1.0)
+
+    @property
+    def boundary_rate(self) -> float:
+        return self.gamma
+
+    def next_parameters(
+        self, franchise: Franchise, rng: np.random.Generator
+    ) -> tuple[Parameters, Record]:
+        return franchise.parameters, {}
+
+    def log_joint(self, chain: WordChain, seed: int) -> float:
+        return dirichlet_log_joint(self.gamma, self.s, chain.measure, chain.weights, chain.types)
+
+    def counts(self, chain: WordChain, words: WordTypes) -> tuple[Array, Array]:
+        # Without a discount, tables do not matter.
+        return np.pad(words.counts[:, None], ((1, 0), (0, 1))), np.zeros((0, 4), np.int32)
+
 
 @dataclass(frozen=True)
-class PitmanYorBigram(Option):
+class PitmanYorBigram(WordModel):
     """A Pitman-Yor process for each previous word, backing off to a shared one and then to G0.
 
     With `resample`, the discounts and strengths are only where their chains start. A discount
@@ -55,5 +93,28 @@ class PitmanYorBigram(Option):
                     f"model.{level}_discount must be at least 0 and below 1, not {discount!r}"
                 )
 
+    def method(self, **options: Any) -> ChainMethod:
+        return ChainMethod(self, options.pop("sampler") or BlockedSampler(), **options)
 
-WordModel = DirichletProcess | PitmanYorBigram
+    @property
+    def parameters(self) -> Parameters:
+        return Parameters(True, 0.0, *(float(getattr(self, name)) for name in _PITMAN_YOR))
+
+    @property
+    def boundary_rate(self) -> float:
+        return 0.2
+
+    def next_parameters(
+        self, franchise: Franchise, rng: np.random.Generator
+    ) -> tuple[Parameters, Record]:
+        drawn = hyperparameters.resample(franchise, rng) if self.resample else franchise.parameters
+        return drawn, {name: getattr(drawn, name) for name in _PITMAN_YOR}
+
+    def log_joint(self, chain: WordChain, seed: int) -> float:
+        """The logarithm of an unbiased estimate of the joint, with the tables summed out."""
+        assert isinstance(chain, BlockedChain)
+        return chain.seating_log_probability(seed)
+
+    def counts(self, chain: WordChain, words: WordTypes) -> tuple[Array, Array]:
+        assert isinstance(chain, BlockedChain)
+        return chain.seated_counts(words)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,13 +12,15 @@ from segmenter.mcmc.options import Option
 from segmenter.segmentation.bayes.bases.measure import BaseMeasure
 from segmenter.segmentation.bayes.blocked.chain import BlockedChain
 from segmenter.segmentation.bayes.chain import WordChain
-from segmenter.segmentation.bayes.models import DirichletProcess, WordModel
 from segmenter.segmentation.bayes.pointwise.chain import PointwiseChain
+from segmenter.segmentation.bayes.word_model import WordModel
 
 MAX_LENGTH = 64
 
 
 class Sampler(Option, ABC):
+    has_lattice: ClassVar[bool] = False
+
     @abstractmethod
     def check(self, model: WordModel) -> None:
         """Refuse a model that this sampler cannot run."""
@@ -35,13 +38,12 @@ class PointwiseSampler(Sampler):
     """Gibbs sampling of one boundary at a time."""
 
     def check(self, model: WordModel) -> None:
-        if not isinstance(model, DirichletProcess):
+        if model.parameters.bigrams:
             raise InputError("sampler=pointwise needs model=dp; model=bigram takes sampler=blocked")
 
     def chain(
         self, model: WordModel, measure: BaseMeasure, labels: Array, rng: np.random.Generator
     ) -> WordChain:
-        assert isinstance(model, DirichletProcess)
         return PointwiseChain(model, measure, labels)
 
 
@@ -56,13 +58,14 @@ class BlockedSampler(Sampler):
 
     max_length: int = 16
     type_moves_every: int = 0
+    has_lattice: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         check_integer("sampler.max_length", self.max_length, 1, MAX_LENGTH)
         check_integer("sampler.type_moves_every", self.type_moves_every, 0)
 
     def check(self, model: WordModel) -> None:
-        if self.type_moves_every and isinstance(model, DirichletProcess):
+        if self.type_moves_every and not model.parameters.bigrams:
             raise InputError(
                 "type moves need model=bigram: with model=dp, add sampler=blocked (in Python, "
                 "sampler=BlockedSampler())"

@@ -78,7 +78,7 @@ def _decode(
             backed_off, best_column, contexts = -np.inf, 0, 0
             for column in range(lengths):
                 score = scores[row, column]
-                if ids[row, column] != UNKNOWN and not franchise.parameters.gamma:
+                if ids[row, column] != UNKNOWN and franchise.parameters.bigrams:
                     known[contexts], contexts = column, contexts + 1
                     score += math.log(backoff(franchise, ids[row, column]))
                 if score > backed_off:

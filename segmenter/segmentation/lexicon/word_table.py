@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from segmenter.arrays import Array
-from segmenter.jit import inline, kernel, rarely
+from segmenter.jit import inline, kernel, rarely, record
 
 ABSENT = 0
-_SLOT = np.dtype([("key", np.uint64), ("count", np.int32), ("next", np.uint32)], align=True)
-_DETAIL = np.dtype([("start", np.int32), ("length", np.int32), ("bonus", np.float64)], align=True)
+_SLOT = record(key=np.uint64, count=np.int32, next=np.uint32)
+_DETAIL = record(start=np.int32, length=np.int32, bonus=np.float64)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _LONG = np.uint64(2**63)
 

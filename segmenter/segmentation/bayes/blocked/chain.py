@@ -9,14 +9,13 @@ from segmenter.corpus.corpus import FREE
 from segmenter.mcmc.chain import Record
 from segmenter.segmentation.bayes.bases.measure import BaseMeasure
 from segmenter.segmentation.bayes.bases.spelling import fill_log_g0
-from segmenter.segmentation.bayes.blocked import kernel as blocked_kernel
-from segmenter.segmentation.bayes.blocked import type_moves
+from segmenter.segmentation.bayes.blocked import kernel, type_moves
+from segmenter.segmentation.bayes.blocked.forward import new_lattice
 from segmenter.segmentation.bayes.chain import WordChain
-from segmenter.segmentation.bayes.models import DirichletProcess, WordModel
-from segmenter.segmentation.bayes.restaurants import hyperparameters, seating
-from segmenter.segmentation.bayes.restaurants.dirichlet_joint import dirichlet_log_joint
+from segmenter.segmentation.bayes.restaurants import seating
 from segmenter.segmentation.bayes.restaurants.franchise import Franchise, Parameters, new_franchise
 from segmenter.segmentation.bayes.restaurants.seating import CUSTOMER, Tokens
+from segmenter.segmentation.bayes.word_model import WordModel
 from segmenter.segmentation.lexicon.word_table import WordTypes, word_ends
 
 # Seating the initial words, a sweep's proposals, and the overlap of its windows.
@@ -39,9 +38,8 @@ class BlockedChain(WordChain):
         type_moves_every: int,
         rng: np.random.Generator,
     ) -> None:
-        super().__init__(measure, labels)
-        self.model, self.max_length, self.type_moves_every = model, max_length, type_moves_every
-        self.parameters, self.sweeps = Parameters.of(model), 0
+        super().__init__(model, measure, labels)
+        self.max_length, self.type_moves_every, self.sweeps = max_length, type_moves_every, 0
         self.closes = np.zeros(len(labels), bool)
         self.closes[measure.corpus.offsets[1:] - 1] = True
         self.places = np.zeros(2 * len(labels), np.int32)
@@ -51,10 +49,10 @@ class BlockedChain(WordChain):
     def settle(self) -> None:
         self.recount()
         weights = self.measure.weights(self.types)
-        weights = weights._replace(stop=weights.stop + math.log(self.parameters.word_share))
+        self.weights = weights._replace(stop=weights.stop + math.log(self.parameters.word_share))
         constraints = self.measure.corpus.constraints
         self.tokens = Tokens(
-            self.measure.units, self.labels, constraints, self.closes, self.places, weights
+            self.measure.units, self.labels, constraints, self.closes, self.places, self.weights
         )
 
     def empty_franchise(self) -> tuple[Franchise, Array]:
@@ -126,10 +124,10 @@ class BlockedChain(WordChain):
         self.sweeps += 1
         franchise, _ = self.seated_franchise()
         corpus = self.measure.corpus
-        record["acceptance_rate"] = blocked_kernel.sweep(
+        record["acceptance_rate"] = kernel.sweep(
             franchise,
             self.tokens,
-            blocked_kernel.new_lattice(self.tokens, self.max_length, tau),
+            new_lattice(self.tokens, self.max_length, tau),
             corpus.offsets,
             rng.permutation(corpus.sentences),
             float(tau),
@@ -138,29 +136,21 @@ class BlockedChain(WordChain):
             rng,
         )
         self._keep_parents(franchise)
-        if not isinstance(self.model, DirichletProcess):
-            if self.model.resample:
-                self.parameters = hyperparameters.resample(franchise, rng)
-            record |= dict(zip(Parameters._fields[1:], self.parameters[1:], strict=True))
-        return record
+        self.parameters, resampled = self.model.next_parameters(franchise, rng)
+        return record | resampled
 
-    def log_joint(self, seed: int = 0) -> float:
-        """For the bigram model, the product of the words' probabilities as they are seated one
-        by one in an empty franchise: an unbiased estimate of the joint, with tables summed out."""
-        weights = self.tokens.weights
-        if isinstance(self.model, DirichletProcess):
-            return dirichlet_log_joint(self.model, self.measure, weights, self.types)
+    def seating_log_probability(self, seed: int) -> float:
+        """Of the words, as they are seated one by one in an empty franchise."""
         franchise, customers = self.empty_franchise()
         total = seating.seat_all(franchise, customers, len(customers), np.random.default_rng(seed))
         # Seating puts a floor under the G0 of very long words.
         log_g0 = np.empty(len(self.types.starts))
-        fill_log_g0(weights, self.types.starts, self.types.ends, log_g0)
+        fill_log_g0(self.weights, self.types.starts, self.types.ends, log_g0)
         unlisted = self.measure.listed_masses(self.types) == 0
         return total + float(np.minimum(log_g0[unlisted] - seating.LEAST_LOG_G0, 0).sum())
 
-    def counts_of(self, words: WordTypes) -> tuple[Array, Array]:
-        if self.parameters.gamma:
-            return super().counts_of(words)
+    def seated_counts(self, words: WordTypes) -> tuple[Array, Array]:
+        """The customers and tables of `words`, and of their pairs."""
         starts, ends, _ = words
         franchise, _ = self.seated_franchise()
         ids = np.zeros(len(starts) + 1, np.int64)
@@ -185,12 +175,12 @@ class BlockedChain(WordChain):
             "labels": self.labels,
             "places": self.places,
             "parents": self.parents,
-            "parameters": np.array(self.parameters),
+            "parameters": np.array(list(self.parameters.numbers().values())),
             "sweeps": np.array(self.sweeps),
         }
 
     def restore(self, state: Arrays) -> None:
         self.labels[:], self.places[:] = state["labels"], state["places"]
         self.parents, self.sweeps = state["parents"], int(state["sweeps"])
-        self.parameters = Parameters(*state["parameters"].tolist())
+        self.parameters = Parameters.from_numbers(*state["parameters"].tolist())
         self.settle()

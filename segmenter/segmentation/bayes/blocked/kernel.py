@@ -6,22 +6,18 @@ the backward pass really drew with, so the forward pass is free to cut corners.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from segmenter.arrays import Array
-from segmenter.corpus.corpus import BREAK, FREE
-from segmenter.jit import inline, kernel, prefetch_item, rarely
+from segmenter.corpus.corpus import FREE
+from segmenter.jit import inline, kernel, prefetch_item
+from segmenter.segmentation.bayes.blocked.forward import WINDOW, Lattice, forward, tempered
 from segmenter.segmentation.bayes.restaurants.franchise import (
-    EDGE,
     UNKNOWN,
     Franchise,
     backoff,
-    child,
     direct,
-    novel_share,
-    prefetch_child,
     unigram,
 )
 from segmenter.segmentation.bayes.restaurants.seating import (
@@ -34,170 +30,6 @@ from segmenter.segmentation.bayes.restaurants.seating import (
     word_end,
     word_start,
 )
-
-# Longer sentences are resampled this many sites at a time: acceptance falls with length.
-WINDOW = 200
-# Sharper proposals would underflow. The acceptance step applies the rest of tau.
-SHARPEST_PROPOSAL = 2.0
-# A previous word with less of the forward mass than this only backs off.
-_NEGLIGIBLE = 1e-3
-_MOST = 1e150
-
-# A prefix of some word in the trie: where it starts, and the change of scale since then.
-_PREFIX = np.dtype([("row", np.uint64), ("node", np.int64), ("scale", np.float64)], align=True)
-# A known word that may precede the next: its share of the forward mass, and how it backs off.
-_CONTEXT = np.dtype([("word", np.int64), ("mass", np.float64), ("backoff", np.float64)], align=True)
-
-
-class Lattice(NamedTuple):
-    """Scratch space. Rows are positions in the block; column l is the word of l + 1 units.
-
-    Attributes
-    ----------
-    alpha, word
-        The forward mass and the id of each word that ends at a position. Each row has its own
-        scale.
-    spelled
-        The mass of each new word so far, before it pays for stopping.
-    backed_off
-        Each row's mass that backs off to the unigram restaurant, as a share of its total.
-    contexts, context_counts
-        Each row's known words that are worth asking for more.
-    step, stop
-        The base's weights, out of logarithms and raised to the power `tau`.
-    """
-
-    alpha: Array
-    word: Array
-    spelled: Array
-    backed_off: Array
-    contexts: Array
-    context_counts: Array
-    prefixes: Array
-    choices: Array
-    proposal: Array
-    step: Array
-    stop: Array
-    tau: float
-
-
-def new_lattice(tokens: Tokens, max_length: int, tau: float) -> Lattice:
-    rows, tau = WINDOW + 3 * max_length + 2, min(float(tau), SHARPEST_PROPOSAL)
-    return Lattice(
-        np.zeros((rows, max_length)),
-        np.zeros((rows, max_length), np.int32),
-        np.zeros(max_length),
-        np.zeros(rows),
-        np.zeros((rows, max_length), _CONTEXT),
-        np.zeros(rows, np.int64),
-        np.zeros(max_length + 1, _PREFIX),
-        np.zeros(max_length),
-        np.zeros(rows, np.uint8),
-        np.exp(tau * tokens.weights.step),
-        np.exp(tau * tokens.weights.stop),
-        tau,
-    )
-
-
-@inline
-def _tempered(probability: float, tau: float) -> float:
-    return probability**tau if rarely(tau != 1) else probability
-
-
-@inline
-def _spell(lattice: Lattice, row: np.uint64, gram: np.uint64, begun: float, carry: float) -> float:
-    """Extend every new word by a unit, end each at `row`, and return their mass."""
-    spelled, last_column, total = lattice.spelled, lattice.step.shape[1] - 1, 0.0
-    arriving = begun
-    for index in range(len(spelled)):
-        column, place = np.uint64(index), np.uint64(min(index, last_column))
-        mass = arriving * lattice.step[gram, place]
-        arriving, spelled[column] = spelled[column] * carry, mass
-        mass *= lattice.stop[gram, place]
-        lattice.alpha[row, column], lattice.word[row, column] = mass, UNKNOWN
-        total += mass
-    return total
-
-
-@inline
-def _known_mass(franchise: Franchise, lattice: Lattice, start: np.uint64, word: int) -> float:
-    """``sum_v alpha[start, v] p(word | v)``: backing off is summed once for all words."""
-    p_word, tau = unigram(franchise, word), lattice.tau
-    mass = lattice.backed_off[start] * _tempered(p_word, tau)
-    for index in range(lattice.context_counts[start]):
-        context = lattice.contexts[start, np.uint64(index)]
-        extra = direct(franchise, context.word, word)
-        if rarely(tau != 1):
-            smooth = context.backoff * p_word
-            extra = (smooth + extra) ** tau - smooth**tau
-        mass += context.mass * extra
-    return mass
-
-
-@kernel
-def _forward(
-    franchise: Franchise,
-    tokens: Tokens,
-    lattice: Lattice,
-    span: tuple[int, int, int, int],
-    previous: int,
-) -> None:
-    """Fill the lattice from `first` to `last`, where only cuts from `low` to `high` may change."""
-    first, low, high, last = span
-    alpha, prefixes, tau = lattice.alpha, lattice.prefixes, lattice.tau
-    novel = _tempered(novel_share(franchise), tau)
-    context = lattice.contexts[0, 0]
-    context.word, context.mass, context.backoff = previous, 1.0, backoff(franchise, previous)
-    lattice.context_counts[0], lattice.backed_off[0] = 1, _tempered(context.backoff, tau)
-    alive, rescale = 0, 0.0
-    for position in range(first, last):
-        start, row = np.uint64(position - first), np.uint64(position - first + 1)
-        begun = 0.0
-        if position == first or low <= position < high:
-            begun = novel * lattice.backed_off[start]
-            prefix = prefixes[np.uint64(alive)]
-            prefix.row, prefix.node, prefix.scale, alive = start, EDGE, 1.0, alive + 1
-        unit = tokens.units[np.uint64(position)]
-        next_unit = tokens.units[np.uint64(min(position + 1, last - 1))]
-        ahead = tokens.weights.gram[np.uint64(min(position + 6, last - 1))]
-        prefetch_item(lattice.step, ahead)
-        prefetch_item(lattice.stop, ahead)
-        total = _spell(lattice, row, np.uint64(tokens.weights.gram[position]), begun, rescale)
-
-        # Known words replace the guesses that took them for new.
-        backed_off, kept, known = total, 0, 0
-        for index in range(alive):
-            prefix = prefixes[np.uint64(index)]
-            began, node, scale = prefix.row, child(franchise, prefix.node, unit), prefix.scale
-            prefetch_child(franchise, node, next_unit)
-            column = start - began
-            if franchise.words[np.uint64(node)].g0 > 0:
-                guess, mass = (
-                    alpha[row, column],
-                    scale * _known_mass(franchise, lattice, began, node),
-                )
-                alpha[row, column], lattice.word[row, column] = mass, node
-                context, known = lattice.contexts[row, np.uint64(known)], known + 1
-                context.word, context.mass, context.backoff = node, mass, backoff(franchise, node)
-                total += mass - guess
-                backed_off += mass * _tempered(context.backoff, tau) - guess
-            prefix = prefixes[np.uint64(kept)]
-            prefix.row, prefix.node, prefix.scale = began, node, scale
-            kept += (node != UNKNOWN) & (np.int64(column) + 1 < alpha.shape[1])
-
-        rescale, alive, worthy = 1 / total, kept, 0
-        lattice.backed_off[row] = max(backed_off * rescale, 1 / _MOST)
-        for index in range(known):
-            mass = lattice.contexts[row, np.uint64(index)].mass * rescale
-            lattice.contexts[row, np.uint64(worthy)] = lattice.contexts[row, np.uint64(index)]
-            lattice.contexts[row, np.uint64(worthy)].mass = mass
-            worthy += mass > _NEGLIGIBLE
-        lattice.context_counts[row] = worthy
-        for index in range(alive):
-            prefix = prefixes[np.uint64(index)]
-            prefix.scale = min(prefix.scale * rescale, _MOST)
-        if tokens.constraints[np.uint64(position)] == BREAK:
-            alive, rescale = 0, 0.0
 
 
 @kernel
@@ -222,7 +54,7 @@ def _backward(
                 ratio = backoff(franchise, word)
                 if following != UNKNOWN:
                     ratio += direct(franchise, word, following) / p_following
-                weight *= _tempered(ratio, lattice.tau)
+                weight *= tempered(ratio, lattice.tau)
             lattice.choices[column] = weight
             total += weight
         if draw:
@@ -265,7 +97,7 @@ def _resample(
     bits, proposal = tokens.labels[first:last], lattice.proposal[: last - first]
     olds = collect(franchise, tokens, first, last, old, 0)
     log_old = unseat_all(franchise, tokens.places, old, olds)
-    _forward(franchise, tokens, lattice, (first, low, high, last), old[0].context)
+    forward(franchise, tokens, lattice, (first, low, high, last), old[0].context)
     following = old[olds - 1].word
     log_ratio = -_backward(franchise, lattice, last - first, following, proposal, True, rng)
     changed = False

@@ -8,7 +8,6 @@ from segmenter.arrays import Array
 from segmenter.jit import kernel
 from segmenter.segmentation.bayes.bases.measure import BaseMeasure
 from segmenter.segmentation.bayes.bases.spelling import SpanWeights, log_g0
-from segmenter.segmentation.bayes.models import DirichletProcess
 from segmenter.segmentation.lexicon.word_table import WordTypes
 
 
@@ -28,7 +27,7 @@ def _sum_over_types(types: WordTypes, listed: Array, weights: SpanWeights, s: fl
 
 
 def dirichlet_log_joint(
-    model: DirichletProcess, measure: BaseMeasure, weights: SpanWeights, types: WordTypes
+    gamma: float, s: float, measure: BaseMeasure, weights: SpanWeights, types: WordTypes
 ) -> float:
     """With N sentences and n tokens::
 
@@ -37,9 +36,9 @@ def dirichlet_log_joint(
     """
     sentences, tokens = measure.corpus.sentences, int(np.sum(types.counts))
     return (
-        sentences * math.log(model.gamma)
-        + (tokens - sentences) * math.log1p(-model.gamma)
-        + math.lgamma(model.s)
-        - math.lgamma(model.s + tokens)
-        + _sum_over_types(types, measure.listed_masses(types), weights, float(model.s))
+        sentences * math.log(gamma)
+        + (tokens - sentences) * math.log1p(-gamma)
+        + math.lgamma(s)
+        - math.lgamma(s + tokens)
+        + _sum_over_types(types, measure.listed_masses(types), weights, float(s))
     )

@@ -17,8 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segmenter.arrays import Array
-from segmenter.jit import inline, kernel, prefetch_item
-from segmenter.segmentation.bayes.models import DirichletProcess, WordModel
+from segmenter.jit import inline, kernel, prefetch_item, record
 
 EDGE = 0  # the word `$` between sentences, and the root of the trie
 UNKNOWN = 1  # any word that is not in the trie; it never has customers
@@ -27,36 +26,30 @@ NONE = 0  # no pair, no table, or the end of a list
 # G0 gives `$` this much, and words the rest.
 EDGE_G0 = 0.5
 
-_WORD = np.dtype(
-    [
-        *((name, np.int32) for name in ("parent", "unit", "chained")),  # its place in the trie
-        *((name, np.int32) for name in ("customers", "tables", "first_table")),  # as a dish
-        *((name, np.int32) for name in ("context_customers", "context_tables")),  # as a restaurant
-        ("g0", np.float64),  # 0 until the node is used as a word
-        ("followers", np.uint64),  # a Bloom filter of the words that may follow it
-    ],
-    align=True,
+_WORD = record(
+    **dict.fromkeys(("parent", "unit", "chained"), np.int32),  # its place in the trie
+    **dict.fromkeys(("customers", "tables", "first_table"), np.int32),  # as a dish
+    **dict.fromkeys(("context_customers", "context_tables"), np.int32),  # as a restaurant
+    g0=np.float64,  # 0 until the node is used as a word
+    followers=np.uint64,  # a Bloom filter of the words that may follow it
 )
-_PAIR = np.dtype(
-    [
-        (name, np.int32)
-        for name in ("context", "word", "chained", "customers", "tables", "first_table")
-    ],
-    align=True,
+_PAIR = record(
+    **dict.fromkeys(("context", "word", "chained", "customers", "tables", "first_table"), np.int32)
 )
-_TABLE = np.dtype([(name, np.int32) for name in ("size", "dish", "parent", "next")], align=True)
-_TOTALS = np.dtype(
-    [
-        (name, np.int64)
-        for name in ("words", "pairs", "tables", "customers", "unigram_tables", "tokens")
-    ],
-    align=True,
+_TABLE = record(**dict.fromkeys(("customers", "dish", "parent", "next"), np.int32))
+_TOTALS = record(
+    **dict.fromkeys(("words", "pairs", "tables", "customers", "unigram_tables", "tokens"), np.int64)
 )
 
 
 class Parameters(NamedTuple):
-    """`gamma` is 0 for the bigram model, which has `$` instead."""
+    """The shape of a franchise.
 
+    With `bigrams`, a sentence ends by the word `$`, and `gamma` is 0. Without, there is only the
+    unigram restaurant, and a sentence ends after each word with probability `gamma`.
+    """
+
+    bigrams: bool
     gamma: float
     unigram_discount: float
     unigram_strength: float
@@ -66,13 +59,15 @@ class Parameters(NamedTuple):
     @property
     def word_share(self) -> float:
         """How much of G0 is left for words other than `$`."""
-        return 1.0 if self.gamma else 1 - EDGE_G0
+        return 1 - EDGE_G0 if self.bigrams else 1.0
+
+    def numbers(self) -> dict[str, float]:
+        """As files hold them."""
+        return dict(zip(self._fields[1:], self[1:], strict=True))
 
     @classmethod
-    def of(cls, model: WordModel) -> "Parameters":
-        if isinstance(model, DirichletProcess):
-            return cls(float(model.gamma), 0.0, float(model.s), 0.0, 1.0)
-        return cls(0.0, *(float(getattr(model, name)) for name in cls._fields[1:]))
+    def from_numbers(cls, gamma: float, *pitman_yor: float) -> "Parameters":
+        return cls(gamma == 0, gamma, *pitman_yor)
 
 
 class Franchise(NamedTuple):
@@ -182,22 +177,22 @@ def intern_pair(franchise: Franchise, context: int, word: int) -> int:
 
 @inline
 def new_table_weight(franchise: Franchise) -> float:
-    _, d, a, _, _ = franchise.parameters
+    _, _, d, a, _, _ = franchise.parameters
     return a + d * franchise.totals[0].unigram_tables
 
 
 @inline
 def novel_share(franchise: Franchise) -> float:
     """``p(w) / G0(w)`` for a word without customers."""
-    gamma, _, a, _, _ = franchise.parameters
+    _, gamma, _, a, _, _ = franchise.parameters
     return (1 - gamma) * new_table_weight(franchise) / (franchise.totals[0].customers + a)
 
 
 @inline
 def unigram(franchise: Franchise, word: int) -> float:
     """p(w). In the Dirichlet-process model each word pays ``1 - gamma``, and `$` corrects it."""
-    gamma, d, a, _, _ = franchise.parameters
-    if gamma and word == EDGE:
+    bigrams, gamma, d, a, _, _ = franchise.parameters
+    if not bigrams and word == EDGE:
         return gamma / (1 - gamma)
     dish = franchise.words[np.uint64(word)]
     weight = dish.customers - d * dish.tables + new_table_weight(franchise) * dish.g0
@@ -207,7 +202,7 @@ def unigram(franchise: Franchise, word: int) -> float:
 @inline
 def backoff(franchise: Franchise, context: int) -> float:
     """``p(w | v) / p(w)`` for a word that has not followed v."""
-    _, _, _, d, a = franchise.parameters
+    _, _, _, _, d, a = franchise.parameters
     restaurant = franchise.words[np.uint64(context)]
     return (a + d * restaurant.context_tables) / (a + restaurant.context_customers)
 
@@ -218,7 +213,7 @@ def direct(franchise: Franchise, context: int, word: int) -> float:
     index = find_pair(franchise, context, word)
     if index == NONE:
         return 0.0
-    _, _, _, d, a = franchise.parameters
+    _, _, _, _, d, a = franchise.parameters
     pair = franchise.pairs[np.uint64(index)]
     return (pair.customers - d * pair.tables) / (
         a + franchise.words[np.uint64(context)].context_customers
@@ -235,8 +230,8 @@ def log_probability(franchise: Franchise, context: int, word: int) -> float:
 def _choose_table(tables: Array, table: int, discount: float, draw: float) -> int:
     """The table in the list on which `draw` falls, or NONE if it falls past them."""
     while table != NONE:
-        if tables[table].size > 0:
-            draw -= tables[table].size - discount
+        if tables[table].customers > 0:
+            draw -= tables[table].customers - discount
             if draw < 0:
                 break
         table = tables[table].next
@@ -271,7 +266,7 @@ def _draw_table(
 def move(franchise: Franchise, place: int, change: int) -> None:
     """Add a customer to a place that `seat` returned (`change` 1), or take one away (-1)."""
     totals = franchise.totals[0]
-    if franchise.parameters.gamma:
+    if not franchise.parameters.bigrams:
         if place != EDGE:
             franchise.words[place].customers += change
             totals.customers += change
@@ -280,18 +275,18 @@ def move(franchise: Franchise, place: int, change: int) -> None:
     table = franchise.tables[place]
     pair = franchise.pairs[table.dish]
     restaurant = franchise.words[pair.context]
-    table.size += change
+    table.customers += change
     pair.customers += change
     restaurant.context_customers += change
     totals.tokens += change
-    if table.size == emptiest:
+    if table.customers == emptiest:
         pair.tables += change
         restaurant.context_tables += change
         parent, dish = franchise.tables[table.parent], franchise.words[pair.word]
-        parent.size += change
+        parent.customers += change
         dish.customers += change
         totals.customers += change
-        if parent.size == emptiest:
+        if parent.customers == emptiest:
             dish.tables += change
             totals.unigram_tables += change
 
@@ -299,9 +294,9 @@ def move(franchise: Franchise, place: int, change: int) -> None:
 @kernel
 def seat(franchise: Franchise, context: int, word: int, rng: np.random.Generator) -> int:
     """Seat one customer, and return its place: a table, or the word itself at d = 0 alone."""
-    gamma, d1, _, d2, a2 = franchise.parameters
+    bigrams, _, d1, _, d2, a2 = franchise.parameters
     place = word
-    if not gamma:
+    if bigrams:
         pair = intern_pair(franchise, context, word)
         new = (a2 + d2 * franchise.words[context].context_tables) * unigram(franchise, word)
         place = _draw_table(franchise, franchise.pairs, pair, d2, new, rng)

@@ -33,11 +33,12 @@ def resample_level(
 
 
 def resample(franchise: Franchise, rng: np.random.Generator) -> Parameters:
-    totals, (_, d1, a1, d2, a2) = franchise.totals, franchise.parameters
+    totals, (_, _, d1, a1, d2, a2) = franchise.totals, franchise.parameters
     words, tables = franchise.words[: totals["words"][0]], franchise.tables[: totals["tables"][0]]
     is_unigram = tables["parent"] == NONE
-    sizes = tables["size"]
+    sizes = tables["customers"]
     return Parameters(
+        True,
         0.0,
         *resample_level(
             d1, a1, totals["customers"], totals["unigram_tables"], sizes[is_unigram], rng

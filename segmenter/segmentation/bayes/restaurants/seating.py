@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segmenter.arrays import Array
-from segmenter.jit import inline, kernel
+from segmenter.jit import inline, kernel, record
 from segmenter.segmentation.bayes.bases.spelling import SpanWeights, log_g0
 from segmenter.segmentation.bayes.restaurants.franchise import (
     EDGE,
@@ -23,7 +23,7 @@ from segmenter.segmentation.bayes.restaurants.franchise import (
 # Keeps a very long word's probability above zero.
 LEAST_LOG_G0 = -500.0
 
-CUSTOMER = np.dtype([(name, np.int32) for name in ("slot", "context", "word", "place")], align=True)
+CUSTOMER = record(slot=np.int32, context=np.int32, word=np.int32, place=np.int32)
 
 
 class Tokens(NamedTuple):
@@ -139,7 +139,7 @@ def copy_seating(
     for index in range(count):
         customer = customers[index]
         customer.place = customer.word
-        if not franchise.parameters.gamma:
+        if franchise.parameters.bigrams:
             table = places[customer.slot]
             if copies[table] == NONE:
                 parent = parents[table]

@@ -4,6 +4,7 @@ import math
 import threading
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
+from typing import ClassVar
 
 import joblib
 import numpy as np
@@ -34,6 +35,7 @@ class EMInit(Init):
     iterations: int = 6
     refinements: int = 3
     jobs: int = 4
+    searches: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         if self.exponent is not None and not (is_number(self.exponent) and 1 <= self.exponent <= 4):
@@ -79,7 +81,7 @@ def _midpoints(best: float, tried: list[float]) -> list[float]:
 class _Search:
     def __init__(self, init: EMInit, context: StartContext, seed: int) -> None:
         self.init, self.context, self.seed = init, context, seed
-        self.em = StepwiseEM(context.measure.corpus)
+        self.em = StepwiseEM(context.corpus)
         self.abandoned = threading.Event()
 
     def _check_wanted(self) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from segmenter.arrays import Array, offsets_of, positions_of
 from segmenter.corpus.corpus import Corpus
-from segmenter.jit import kernel
+from segmenter.jit import kernel, record
 from segmenter.segmentation.lexicon.word_table import (
     WordTable,
     count_types,
@@ -22,6 +22,7 @@ from segmenter.segmentation.lexicon.word_table import (
 
 _DISCOUNTS = (0.2, 0.4, 0.6, 0.7, 0.8, 0.9)
 _STRENGTHS = (1.0, 30.0, 300.0, 3000.0)
+_COUNTS = record(customers=np.float64, tables=np.float64)
 
 
 @kernel
@@ -31,35 +32,42 @@ def _seat_in_turn(
     log_base: Array,
     d: Array,
     a: Array,
-    counts: Array,
+    dish_counts: Array,
+    restaurant_counts: Array,
     opens: Array,
     log_p: Array,
 ) -> None:
     """Pitman-Yor prediction of each event from those before it, with expected table counts.
 
-    ``counts[level, id]`` holds a dish's customers and tables, then a restaurant's.
+    Level by level, from the empty context up::
+
+        p = (c[dish] - d t[dish] + (a + d t[restaurant]) p) / (a + c[restaurant])
+
+    `contexts` and `dishes` are (events, levels) ids, and both counts are (levels, ids). `opens`
+    is scratch space for each level's chance of a new table.
     """
     for event in range(len(log_p)):
-        log_scale = min(log_base[event], 0.0) if counts[0, dishes[event, 0], 0] == 0 else 0.0
+        # A new symbol's probability is proportional to its base's, which may underflow.
+        is_new = dish_counts[0, dishes[event, 0]].customers == 0
+        log_scale = min(log_base[event], 0.0) if is_new else 0.0
         p = math.exp(log_base[event] - log_scale)
         for level in range(len(d)):
-            dish, restaurant = (
-                counts[level, dishes[event, level]],
-                counts[level, contexts[event, level]],
-            )
-            old, new = dish[0] - d[level] * dish[1], (a[level] + d[level] * restaurant[3]) * p
+            dish = dish_counts[level, dishes[event, level]]
+            restaurant = restaurant_counts[level, contexts[event, level]]
+            old = dish.customers - d[level] * dish.tables
+            new = (a[level] + d[level] * restaurant.tables) * p
             opens[level] = new / (old + new)
-            p = (old + new) / (a[level] + restaurant[2])
+            p = (old + new) / (a[level] + restaurant.customers)
         log_p[event] = math.log(p) + log_scale
-        customer = 1.0
+        arriving = 1.0
         for level in range(len(d) - 1, -1, -1):
-            dish, restaurant = (
-                counts[level, dishes[event, level]],
-                counts[level, contexts[event, level]],
-            )
-            dish[0], restaurant[2] = dish[0] + customer, restaurant[2] + customer
-            customer *= opens[level]
-            dish[1], restaurant[3] = dish[1] + customer, restaurant[3] + customer
+            dish = dish_counts[level, dishes[event, level]]
+            restaurant = restaurant_counts[level, contexts[event, level]]
+            dish.customers += arriving
+            restaurant.customers += arriving
+            arriving *= opens[level]
+            dish.tables += arriving
+            restaurant.tables += arriving
 
 
 def _dense(first: Array, second: Array) -> Array:
@@ -79,20 +87,21 @@ def predict_in_turn(symbols: Array, log_base: Array, order: int) -> Array:
             contexts[:, level] = _dense(contexts[:, level - 1], previous)
         dishes[:, level] = _dense(contexts[:, level], symbols)
 
-    def predict(parameters: Array) -> Array:
-        counts, log_p = np.zeros((order, dishes.max() + 1, 4)), np.empty(len(symbols))
-        d, a = parameters
-        _seat_in_turn(contexts, dishes, log_base, d, a, counts, np.empty(order), log_p)
+    def predict(discount: Array, strength: Array) -> Array:
+        counts = [np.zeros((order, ids.max() + 1), _COUNTS) for ids in (dishes, contexts)]
+        opens, log_p = np.empty(order), np.empty(len(symbols))
+        _seat_in_turn(
+            contexts, dishes, log_base, discount, strength, counts[0], counts[1], opens, log_p
+        )
         return log_p
 
-    chosen = np.array([[0.6] * order, [1.0] * order])
-    best = predict(chosen)
+    chosen = {"discount": np.full(order, 0.6), "strength": np.full(order, 1.0)}
+    best = predict(**chosen)
     for level in range(order):
-        for row, values in ((1, _STRENGTHS), (0, _DISCOUNTS)):
+        for name, values in ("strength", _STRENGTHS), ("discount", _DISCOUNTS):
             for value in values:
-                tried = chosen.copy()
-                tried[row, level] = value
-                if value != chosen[row, level] and (log_p := predict(tried)).sum() > best.sum():
+                tried = chosen | {name: np.where(np.arange(order) == level, value, chosen[name])}
+                if value != chosen[name][level] and (log_p := predict(**tried)).sum() > best.sum():
                     chosen, best = tried, log_p
     return best
 

@@ -1,21 +1,20 @@
 """Where a chain starts."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 import numpy as np
 
 from segmenter.arrays import Array
+from segmenter.corpus.corpus import Corpus
 from segmenter.errors import check_probability
 from segmenter.mcmc.chain import Record
 from segmenter.mcmc.options import Option
 from segmenter.segmentation.bayes.bases.measure import BaseMeasure
-from segmenter.segmentation.bayes.models import DirichletProcess, WordModel
 from segmenter.segmentation.bayes.samplers import Sampler
-
-# Called with the name of a stage, how much of it is done, and how much there is.
-Progress = Callable[[str, int, int], object]
+from segmenter.segmentation.bayes.word_model import WordModel
+from segmenter.segmentation.methods import Progress
 
 
 @dataclass
@@ -28,8 +27,16 @@ class StartContext:
     progress: Progress
     candidates: list[Record] = field(default_factory=list)
 
+    @property
+    def corpus(self) -> Corpus:
+        return self.measure.corpus
+
 
 class Init(Option, ABC):
+    """Where a chain starts. One that `searches` fits the text before the chain sees it."""
+
+    searches: ClassVar[bool] = False
+
     @abstractmethod
     def __call__(self, context: StartContext, rng: np.random.Generator) -> Array:
         """A bit for each unit. Known boundaries are put right afterwards."""
@@ -46,19 +53,18 @@ class RandomInit(Init):
             check_probability("init.p", self.p)
 
     def __call__(self, context: StartContext, rng: np.random.Generator) -> Array:
-        model = context.model if isinstance(context.model, DirichletProcess) else DirichletProcess()
-        return rng.random(len(context.measure.corpus)) < (self.p or model.gamma)
+        return rng.random(len(context.corpus)) < (self.p or context.model.boundary_rate)
 
 
 class NoBoundaries(Init):
     """Each sentence is one word."""
 
     def __call__(self, context: StartContext, rng: np.random.Generator) -> Array:
-        return np.zeros(len(context.measure.corpus), bool)
+        return np.zeros(len(context.corpus), bool)
 
 
 class AllBoundaries(Init):
     """Each unit is one word."""
 
     def __call__(self, context: StartContext, rng: np.random.Generator) -> Array:
-        return np.ones(len(context.measure.corpus), bool)
+        return np.ones(len(context.corpus), bool)

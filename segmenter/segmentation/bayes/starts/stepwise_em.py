@@ -10,7 +10,7 @@ import numpy as np
 
 from segmenter.arrays import Array
 from segmenter.corpus.corpus import BREAK, JOIN, Corpus
-from segmenter.jit import kernel
+from segmenter.jit import kernel, record
 from segmenter.segmentation.lexicon.substrings import UNIQUE, room_at, substring_ids
 
 LONGEST_WORD = 12
@@ -19,6 +19,8 @@ _DECAY = 0.7
 _PIECE = 1000  # longer stretches are cut, so that a one-line file still has mini-batches
 _NEGLIGIBLE = 1e-9
 _TINY = 1e-250
+# Of the position j: ``alpha[j] / alpha[j - 1]``, its inverse, and the chance of a boundary there.
+_ROW = record(growth=np.float64, shrink=np.float64, boundary=np.float64)
 
 
 @kernel
@@ -30,9 +32,12 @@ def _forward(
     last: int,
     best: bool,
     arcs: Array,
-    totals: Array,
+    rows: Array,
 ) -> None:
-    """``arcs[j, l] / totals[j]`` is the chance that a word which ends at j has l + 1 units."""
+    """``alpha[j] = sum_l alpha[j - l - 1] weight(the word of l + 1 units that ends at j)``.
+
+    ``arcs[j, l]`` is a term of that sum over ``alpha[j - 1]``. With `best`, the sum is a maximum.
+    """
     for row in range(1, last - first + 1):
         factor, total = 1.0, 0.0
         for column in range(min(row, LONGEST_WORD)):
@@ -40,8 +45,8 @@ def _forward(
             arc = counts[np.uint64(word)] * weights[column] * factor
             arcs[np.uint64(row), np.uint64(column)] = arc
             total = max(total, arc) if best else total + arc
-            factor *= totals[np.uint64(row - column - 1), 1]
-        totals[row, 0], totals[row, 1] = total, 1 / max(total, _TINY)
+            factor *= rows[np.uint64(row - column - 1)].shrink
+        rows[row].growth, rows[row].shrink = total, 1 / max(total, _TINY)
 
 
 @kernel
@@ -53,7 +58,7 @@ def _expect(
     starts: Array,
     ends: Array,
     arcs: Array,
-    totals: Array,
+    rows: Array,
     words: Array,
     expected: Array,
 ) -> int:
@@ -65,14 +70,14 @@ def _expect(
             if size <= LONGEST_WORD:
                 words[found], expected[found], found = ids[first, size - 1], 1.0, found + 1
             continue
-        _forward(ids, counts, weights, first, first + size, False, arcs, totals)
-        # Going back, the first column becomes the chance of a boundary at each position.
-        totals[:size, 0], totals[size, 0] = 0.0, 1.0
+        _forward(ids, counts, weights, first, first + size, False, arcs, rows)
+        for row in range(size + 1):
+            rows[row].boundary = row == size
         for row in range(size, 0, -1):
-            share = totals[row, 0] * totals[row, 1]
+            share = rows[row].boundary * rows[row].shrink
             for column in range(min(row, LONGEST_WORD)):
                 tokens = share * arcs[np.uint64(row), np.uint64(column)]
-                totals[np.uint64(row - column - 1), 0] += tokens
+                rows[np.uint64(row - column - 1)].boundary += tokens
                 words[found] = ids[np.uint64(first + row - column - 1), np.uint64(column)]
                 expected[found] = tokens
                 found += tokens > _NEGLIGIBLE
@@ -96,16 +101,16 @@ def _viterbi(
     starts: Array,
     ends: Array,
     arcs: Array,
-    totals: Array,
+    rows: Array,
     labels: Array,
 ) -> None:
     for piece in range(len(starts)):
         first, row = starts[piece], ends[piece] - starts[piece]
-        _forward(ids, counts, weights, first, first + row, True, arcs, totals)
+        _forward(ids, counts, weights, first, first + row, True, arcs, rows)
         while row > 0:
             labels[first + row - 1] = 1
             column = 0
-            while column + 1 < min(row, LONGEST_WORD) and arcs[row, column] < totals[row, 0]:
+            while column + 1 < min(row, LONGEST_WORD) and arcs[row, column] < rows[row].growth:
                 column += 1
             row -= column + 1
 
@@ -133,7 +138,7 @@ class StepwiseEM:
     ) -> Array:
         """Fit, calling `tick` after each pass, and return the most probable labels."""
         penalty = np.exp(-(np.arange(1.0, LONGEST_WORD + 1) ** exponent))
-        arcs, totals = np.zeros((_PIECE + 1, LONGEST_WORD)), np.ones((_PIECE + 1, 2))
+        arcs, rows = np.zeros((_PIECE + 1, LONGEST_WORD)), np.ones(_PIECE + 1, _ROW)
         counts, total = np.ones(self.size), float(self.size)
         # Only ratios matter, so instead of old counts decaying, new ones weigh ever more.
         inflation, updates = 1.0, 0
@@ -152,7 +157,7 @@ class StepwiseEM:
                     starts,
                     ends,
                     arcs,
-                    totals,
+                    rows,
                     words,
                     expected,
                 )
@@ -161,5 +166,5 @@ class StepwiseEM:
                 total += _accumulate(counts, words[:found], expected[:found], step * inflation)
             tick()
         labels = np.zeros(len(self.corpus), np.uint8)
-        _viterbi(self.ids, counts, penalty / total, self.starts, self.ends, arcs, totals, labels)
+        _viterbi(self.ids, counts, penalty / total, self.starts, self.ends, arcs, rows, labels)
         return self.corpus.constrain(labels)

@@ -1,0 +1,115 @@
+"""What every way of segmenting is given, and what it gives back.
+
+Rules turn text into a corpus, a method finds its words, and a trained model segments new text.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Protocol
+
+from segmenter.arrays import Array, Arrays
+from segmenter.corpus.corpus import Corpus
+from segmenter.mcmc.chain import Record
+from segmenter.mcmc.loop import Plan
+from segmenter.mcmc.options import Option
+from segmenter.segmentation.lexicon.word_table import WordTypes
+from segmenter.storage import Header
+
+# Called with the name of a stage, how much of it is done, and how much there is.
+Progress = Callable[[str, int, int], object]
+
+
+class Score(Protocol):
+    def __call__(self, labels: Array, types: WordTypes | None = None) -> Record:
+        """The figures to report of some labels. `types` saves counting their words again."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Gold is not in here: `score` alone knows it.
+
+    Attributes
+    ----------
+    corpus
+        Its constraints hold the rules and the supervised sentences, and must be obeyed.
+    words
+        The user's word list, a word a sentence, in the corpus's alphabet.
+    plan
+        The seed, the callback and the checkpoint, and how to run a chain if there is one.
+    """
+
+    corpus: Corpus
+    words: Corpus
+    plan: Plan
+    score: Score
+    progress: Progress
+
+
+class TrainedModel(ABC):
+    """Segments new text, and is saved under its `kind`.
+
+    Attributes
+    ----------
+    alphabet
+        The units that it knows.
+    """
+
+    kind: ClassVar[str]
+    kinds: ClassVar[dict[str, type["TrainedModel"]]] = {}
+    alphabet: tuple[str, ...]
+
+    def __init_subclass__(cls) -> None:
+        TrainedModel.kinds[cls.kind] = cls
+
+    @abstractmethod
+    def segment(self, corpus: Corpus) -> Array:
+        """Labels that obey the constraints. The corpus's alphabet extends this model's."""
+
+    @abstractmethod
+    def contents(self) -> tuple[Header, Arrays]: ...
+
+    @classmethod
+    @abstractmethod
+    def from_contents(cls, header: Header, arrays: Arrays) -> "TrainedModel":
+        """The inverse of `contents`. Raises ValueError if they do not fit together."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A bit for each unit of the corpus, and the model. A method may have none of the rest.
+
+    Attributes
+    ----------
+    probabilities : (n,)
+        Of a boundary after each unit.
+    metrics
+        The method's own figures; the scores are added to them.
+    history
+        The records that went to the plan's callback.
+    candidates
+        The alternatives that the method tried.
+    """
+
+    labels: Array
+    model: TrainedModel
+    probabilities: Array | None = None
+    metrics: Record = field(default_factory=dict)
+    history: list[Record] = field(default_factory=list)
+    candidates: list[Record] = field(default_factory=list)
+
+
+class Method(ABC):
+    def check_size(self, characters: int) -> None:  # noqa: B027
+        """Refuse a text that is too large for this method, before it is even parsed."""
+
+    @abstractmethod
+    def solve(self, problem: Problem) -> Solution: ...
+
+
+class SegmentationModel(Option, ABC):
+    """An option of the `model` group that finds words."""
+
+    @abstractmethod
+    def method(self, **options: Any) -> Method:
+        """`options` are the segmenter's `base`, `init`, `sampler` and `word_weight`."""
