@@ -15,6 +15,7 @@ lint: .venv/.requirements-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 ui: .venv/.requirements
 	$(BIN)/python run.py --ui

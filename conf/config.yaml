@@ -34,6 +34,10 @@ data:
   unit: phone
   digraphs: []
   punctuation: false
+  rules: []
+  patterns: []
+  letters: []
+  repeats: null
   tagset: upos
 
 supervision:

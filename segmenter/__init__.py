@@ -7,7 +7,8 @@ from segmenter.api.loading import load
 from segmenter.api.scoring import evaluate
 from segmenter.api.segmenting import Segmenter
 from segmenter.api.tagging import Tagger
-from segmenter.errors import InputError
+from segmenter.corpus.lines import read_lines
+from segmenter.errors import InputError, InputWarning
 from segmenter.mcmc.estimates import BestSample, LastSample, MinimumBayesRisk
 from segmenter.mcmc.schedules import (
     ConstantSchedule,
@@ -47,6 +48,7 @@ __all__ = [
     "IncrementSchedule",
     "Init",
     "InputError",
+    "InputWarning",
     "LastSample",
     "LearnedBase",
     "LinearSchedule",
@@ -64,4 +66,5 @@ __all__ = [
     "UnigramBase",
     "evaluate",
     "load",
+    "read_lines",
 ]

@@ -1,12 +1,21 @@
 """The one exception that bad input raises, and the checks that raise it."""
 
 import math
+import warnings
 from collections.abc import Collection
 from numbers import Integral, Real
 
 
 class InputError(ValueError):
     """A setting or a file cannot be used. The message is one line that names the cause."""
+
+
+class InputWarning(UserWarning):
+    """The input can be used, but probably does not do what was meant."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=2)
 
 
 def is_number(value: object) -> bool:

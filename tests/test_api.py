@@ -9,13 +9,14 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import segmenter as sg
+from segmenter.corpus.characters import words_of
 from tests.helpers import ROOT, STORIES, UNSPACED, untimed
 
 MARK = "\ue000"
 AWKWARD = st.sampled_from("ab \t\u3000\u00a0\u0301\u200d\u0600\u2028\x1c\r,กิ👩🇹가")
 texts = st.lists(
     st.text(st.one_of(AWKWARD, st.characters(exclude_characters=MARK))), max_size=5
-).filter(lambda lines: any(map(str.strip, lines)))
+).filter(lambda lines: any(map(words_of, lines)))
 MODELS = [
     sg.Segmenter(iterations=2, separator=MARK),
     sg.Segmenter(iterations=2, separator=MARK, sampler=sg.BlockedSampler(3), base=sg.BigramBase()),
@@ -44,7 +45,7 @@ def test_fixed_boundaries_never_move(lines, model):
     result = replace(model, anneal=sg.ConstantSchedule(0.1)).fit(lines).result
     assert not any(character.isspace() for word in result.lexicon for character in word)
     assert result.lexicon.total() == sum(
-        len(line.replace(MARK, " ").split()) for line in result.lines
+        len(words_of(line.replace(MARK, " "))) for line in result.lines
     )
 
 

@@ -1,9 +1,12 @@
 """The figures that independent implementations give on the real corpora."""
 
+import re
+
 import pytest
 
 import segmenter as sg
 from segmenter.corpus.lines import read_lines
+from segmenter.corpus.rules import RULES
 from segmenter.corpus.tagged import surface_tokens, word_tag_lines
 
 
@@ -115,3 +118,18 @@ def test_sampled_figures_on_ewt(ewt, tau, last, mbr):
 
 def test_increment_on_ewt(ewt):
     assert ewt(anneal=sg.IncrementSchedule(), iterations=1000)[1].metrics["accuracy"] > 0.885
+
+
+@pytest.mark.slow
+def test_rules_keep_chinese_numbers_and_latin_words_whole(corpora):
+    paths = sorted((corpora / "zh").glob("*.conllu"))
+    gold = [" ".join(words) for path in paths for words in surface_tokens(read_lines(path), "zh")]
+    result = fitted(sg.Segmenter.best(punctuation=True, rules=RULES), gold).result
+    assert not re.search("[0-9] [0-9]|[A-Za-z] [A-Za-z]", "\n".join(result.lines))
+    assert result.metrics["token_fscore"] > 0.711
+
+
+@pytest.mark.slow
+def test_two_editions_of_a_book(corpora):
+    gold = read_lines(corpora / "cbt/cbt-original.txt")[:2000]
+    assert fitted(sg.Segmenter.best(), gold).result.metrics["token_fscore"] > 0.68

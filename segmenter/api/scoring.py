@@ -1,42 +1,59 @@
 """Scoring words against gold: at each iteration of a run, or in finished lines."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
 
 from segmenter.arrays import Array
-from segmenter.corpus.alignment import boundary_bits, check_same_text, unspaced
+from segmenter.corpus.alignment import check_same_text, is_filled, unspaced
 from segmenter.corpus.corpus import Corpus
 from segmenter.corpus.lines import Line, checked, strings
-from segmenter.corpus.text import Text, TextRules
+from segmenter.corpus.rules import TextRules
+from segmenter.corpus.text import Text
+from segmenter.errors import warn
 from segmenter.mcmc.chain import Record
 from segmenter.segmentation import supervision
-from segmenter.segmentation.lexicon.word_table import WordTypes, count_types, new_table
-from segmenter.segmentation.scores import Scorer, score_lines, sizes
+from segmenter.segmentation.lexicon.word_table import WordTable, WordTypes, count_types, new_table
+from segmenter.segmentation.scores import Scorer, sizes
 
 
 class RunScorer:
     """Sizes of the whole corpus; with gold, scores of the sentences that were not supervised."""
 
     def __init__(self, text: Text, free: Array, corpus: Corpus, gold: list[str] | None) -> None:
-        self.table = new_table(corpus.units)
+        self.corpus = corpus
         self.scorer: Scorer | None = None
         self.positions: Array | None = None
         if gold is None:
             return
         check_same_text(gold, "the gold", text.lines, "the text")
-        bits = boundary_bits(text.corpus, gold)
+        gold = list(filter(is_filled, gold))
         if len(free) == corpus.sentences:
-            self.scorer = Scorer(self.table, len(free), bits)
+            self.scorer = Scorer(corpus, gold)
         elif len(free):
             subset, self.positions = supervision.select(text.corpus, free)
-            self.scorer = Scorer(new_table(subset.units), len(free), bits[self.positions])
+            self.scorer = Scorer(subset, [gold[sentence] for sentence in free])
+        _warn_of_leak(text, gold)
+
+    @cached_property
+    def _table(self) -> WordTable:
+        return new_table(self.corpus.units)
 
     def __call__(self, labels: Array, types: WordTypes | None = None) -> Record:
-        types = types or count_types(self.table, labels)
-        if self.scorer is None:
-            return sizes(types)
-        if self.positions is None:
+        if self.scorer is not None and self.positions is None:
             return self.scorer(labels, types)
-        return self.scorer(labels[self.positions]) | sizes(types)
+        scores = self.scorer(labels[self.positions]) if self.scorer else {}
+        return scores | sizes(types or count_types(self._table, labels))
+
+
+def _warn_of_leak(text: Text, gold: list[str]) -> None:
+    given = int(np.count_nonzero(text.gaps)) - text.corpus.sentences
+    if given and 2 * given >= sum(len(line.split()) - 1 for line in gold):
+        warn(
+            "the text has spaces at most of the gold's boundaries, so the gold leaks into the "
+            "model and the scores mean little: remove them first"
+        )
 
 
 def spaced(name: str, lines: Iterable[Line]) -> list[str]:
@@ -48,15 +65,20 @@ def spaced(name: str, lines: Iterable[Line]) -> list[str]:
 
 
 def evaluate(
-    predicted: Iterable[Line], gold: Iterable[Line], *, units: Iterable[Line] | None = None
+    predicted: Iterable[Line],
+    gold: Iterable[Line],
+    *,
+    units: Iterable[Line] | None = None,
+    digraphs: Sequence[str] = (),
 ) -> Record:
     """BPA and wordseg's twelve scores, for lines with spaces between their words.
 
-    `units` are the lines as a model saw them, if BPA should count other units than graphemes.
+    `units` are the lines as a model saw them, and `digraphs` its digraphs, if BPA should count
+    other units than graphemes.
     """
     found, truth = spaced("predicted", predicted), spaced("gold", gold)
     check_same_text(found, "the prediction", truth, "the gold")
     lines = map(unspaced, truth) if units is None else checked("units", units)
-    text = Text.parse(list(lines), TextRules())
+    text = Text.parse(list(lines), TextRules(digraphs=digraphs))
     check_same_text(text.lines, "the units", truth, "the gold")
-    return score_lines(found, truth, text.corpus)
+    return Scorer(text.corpus, truth).of_lines(found)

@@ -9,8 +9,10 @@ from segmenter.api.estimator import CHECKPOINT_SECONDS, Estimator, check_kind, l
 from segmenter.api.scoring import RunScorer, spaced
 from segmenter.arrays import Arrays
 from segmenter.corpus.lines import Line, blocks, checked
-from segmenter.corpus.text import Text, TextRules, check_separator
-from segmenter.errors import InputError, check_probability
+from segmenter.corpus.rules import TextRules
+from segmenter.corpus.text import Text, check_separator
+from segmenter.errors import InputError, check_choice, check_probability
+from segmenter.mcmc.checkpoint import edition_of
 from segmenter.mcmc.estimates import MinimumBayesRisk
 from segmenter.mcmc.loop import Callback
 from segmenter.segmentation import supervision
@@ -27,9 +29,12 @@ from segmenter.segmentation.methods import (
     SegmentationModel,
     TrainedModel,
 )
+from segmenter.segmentation.repeats import solve_once
 from segmenter.segmentation.result import Segmentation
 from segmenter.segmentation.supervision import Segmented
 from segmenter.storage import Header, PathLike
+
+_IMPLIED = ("punctuation", "rules", "letters", "unspaced")
 
 
 @dataclass(kw_only=True)
@@ -47,6 +52,10 @@ class Segmenter(Estimator):
     spaces: str = "fixed"
     digraphs: Sequence[str] = ()
     punctuation: bool = False
+    rules: Sequence[str] = ()
+    patterns: Sequence[str] = ()
+    letters: Sequence[str] = ()
+    repeats: str | None = None
     separator: str | None = None
     word_weight: float = 0.5
 
@@ -58,7 +67,10 @@ class Segmenter(Estimator):
         check_kind("sampler", self.sampler, Sampler | None, "BlockedSampler()")
         check_probability("supervision.word_weight", self.word_weight)
         check_separator(self.output_separator)
+        if self.repeats is not None:
+            check_choice("data.repeats", self.repeats, ("keep", "skip"))
         self._method()
+        self._implied = TextRules()
         self._result: Segmentation | None = None
         self._trained_model: TrainedModel | None = None
 
@@ -81,13 +93,20 @@ class Segmenter(Estimator):
         )
 
     @property
-    def _rules(self) -> TextRules:
-        return TextRules(self.spaces, self.digraphs, self.punctuation)
+    def _own_rules(self) -> TextRules:
+        return TextRules(
+            self.spaces, self.digraphs, self.punctuation, self.rules, self.patterns, self.letters
+        )
+
+    @property
+    def text_rules(self) -> TextRules:
+        """The rules in force: those that were set, and those that `fit` found the text to need."""
+        return self._own_rules.completed(self._implied)
 
     @property
     def output_separator(self) -> str:
         """What marks a boundary in the output: `separator`, or else its default."""
-        default = self._rules.separator
+        default = self._own_rules.separator
         return default if self.separator is None else self.separator
 
     @property
@@ -126,9 +145,15 @@ class Segmenter(Estimator):
             )
         method = self._method()
         method.check_size(sum(map(len, lines)))
-        text = self._parse(lines, supervised)
-        corpus, free = supervision.supervise(text, supervised, self._rules)
-        listed = supervision.word_list(words, self._rules, corpus.alphabet)
+        implied = method.implied_rules(
+            [line if isinstance(line, str) else "".join(map(str, line)) for line in lines]
+        )
+        # A run that version 1 began goes on as it would have there.
+        plain = checkpoint is not None and edition_of(checkpoint) == 1
+        rules = replace(self._own_rules.completed(implied), plain=plain)
+        text = self._parse(lines, supervised, rules)
+        corpus, free = supervision.supervise(text, supervised, rules)
+        listed = supervision.word_list(words, rules, corpus.alphabet)
         corpus = replace(corpus, alphabet=listed.alphabet)
         score = RunScorer(text, free, corpus, gold)
         plan = self._plan(
@@ -137,12 +162,16 @@ class Segmenter(Estimator):
             checkpoint_seconds,
             lambda: corpus.fingerprint() + listed.fingerprint(),
         )
-        found = method.solve(Problem(corpus, listed, plan, score, progress or (lambda *_: None)))
+        problem = Problem(corpus, listed, plan, score, progress or (lambda *_: None))
+        once = (
+            method.skips_repeats and not plain if self.repeats is None else self.repeats == "skip"
+        )
+        found = solve_once(method, problem) if once else method.solve(problem)
         probabilities = (
             found.labels.astype(float) if found.probabilities is None else found.probabilities
         )
         size = len(text.corpus)
-        self._trained_model = found.model
+        self._trained_model, self._implied = found.model, implied
         self._result = Segmentation(
             score(found.labels) | found.metrics,
             found.history,
@@ -154,10 +183,10 @@ class Segmenter(Estimator):
         )
         return self
 
-    def _parse(self, lines: list[Line], supervised: list[Segmented]) -> Text:
+    def _parse(self, lines: list[Line], supervised: list[Segmented], rules: TextRules) -> Text:
         if self.digraphs and supervised:
             lines = supervision.keep_words_apart(lines, supervised)
-        text = Text.parse(lines, self._rules)
+        text = Text.parse(lines, rules)
         if not len(text.corpus):
             raise InputError("there is no text to segment")
         return text
@@ -172,7 +201,11 @@ class Segmenter(Estimator):
         A list gives a list. A file or generator gives an iterator, which needs bounded memory.
         """
         check_separator(separator)
-        trained, rules, separator = self._trained, self._rules, separator or self.output_separator
+        trained, rules, separator = (
+            self._trained,
+            self.text_rules,
+            separator or self.output_separator,
+        )
         texts = (
             Text.parse(block, rules, trained.alphabet) for block in blocks(checked("lines", lines))
         )
@@ -188,12 +221,9 @@ class Segmenter(Estimator):
     def save(self, path: PathLike) -> None:
         """Write the trained model, for `segmenter.load`."""
         header, arrays = self._trained.contents()
-        storage.write(
-            path,
-            "model",
-            {"task": "segment", "kind": self._trained.kind, "settings": self._settings(), **header},
-            arrays,
-        )
+        implied = {name: getattr(self._implied, name) for name in _IMPLIED}
+        own = {"task": "segment", "kind": self._trained.kind, "settings": self._settings()}
+        storage.write(path, "model", own | {"implied": implied} | header, arrays)
 
     @classmethod
     def _from_contents(cls, header: Header, arrays: Arrays) -> "Segmenter":
@@ -201,4 +231,5 @@ class Segmenter(Estimator):
         loaded._trained_model = TrainedModel.kinds[
             header.get("kind", FrozenModel.kind)
         ].from_contents(header, arrays)
+        loaded._implied = TextRules(**header.get("implied", {}))
         return loaded

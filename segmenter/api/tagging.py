@@ -57,12 +57,12 @@ class Tagger(Estimator):
         """The tags, in the order of the columns of `marginals`."""
         return self._trained.tags
 
-    def fit(self, sentences: Iterable[Sequence[tuple[str, str]]]) -> "Tagger":
-        """Estimate the probabilities from sentences of (word, tag) pairs."""
+    def fit(self, sentences: Iterable[Sequence[tuple[str, str | None]]]) -> "Tagger":
+        """Estimate the probabilities from sentences of (word, tag) pairs. A tag may be None."""
         sentences = list(checked("sentences", sentences, "sentences"))
         for pair in chain.from_iterable(sentences):
             match pair:
-                case (str(), str()):
+                case (str(), str() | None):
                     continue
             raise InputError(
                 f"a sentence is a list of (word, tag) strings, and cannot hold {pair!r:.60}"
@@ -74,7 +74,7 @@ class Tagger(Estimator):
         self,
         sentences: Iterable[Words],
         *,
-        gold: Iterable[Words] | None = None,
+        gold: Iterable[Sequence[str | None]] | None = None,
         callback: Callback | None = None,
         checkpoint: PathLike | None = None,
         checkpoint_seconds: float = CHECKPOINT_SECONDS,
@@ -89,7 +89,11 @@ class Tagger(Estimator):
         if not len(trellis.words):
             raise InputError("there are no words to tag")
         if gold is not None:
-            gold = [strings("gold", tags, "tags") for tags in checked("gold", gold, "sentences")]
+            gold = list(checked("gold", gold, "sentences"))
+            for tags in gold:
+                strings(
+                    "gold", tags if isinstance(tags, str) else [tag or "" for tag in tags], "tags"
+                )
             if list(map(len, gold)) != list(map(len, sentences)):
                 raise InputError("gold must have one tag for each word")
             truth = self._trained.tag_ids(gold)

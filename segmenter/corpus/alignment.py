@@ -11,29 +11,39 @@ from itertools import accumulate, zip_longest
 import numpy as np
 
 from segmenter.arrays import Array, offsets_of
+from segmenter.corpus.characters import graphemes, nfc, visible
 from segmenter.corpus.corpus import Corpus
-from segmenter.corpus.text import Parted, graphemes, nfc
+from segmenter.corpus.text import Parted
 from segmenter.errors import InputError
 
 
 def _nfd(text: str) -> str:
-    return unicodedata.normalize("NFD", text)
+    return unicodedata.normalize("NFD", visible(text))
 
 
 def unspaced(line: str) -> str:
     return "".join(line.split())
 
 
+def bare(line: str) -> str:
+    """What all segmentations and normal forms of a line have in common."""
+    return nfc(unspaced(visible(line)))
+
+
+def is_filled(line: str) -> bool:
+    return bool(visible(line).strip())
+
+
 def check_same_text(lines: Sequence[str], name: str, expected: Sequence[str], other: str) -> None:
     """Name the first line that differs in more than spaces. Blank lines do not count."""
-    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-    wanted = (line for line in expected if line.strip())
+    numbered = ((number, line) for number, line in enumerate(lines, 1) if is_filled(line))
+    wanted = filter(is_filled, expected)
     for entry, reference in zip_longest(numbered, wanted):
         if entry is None:
             raise InputError(f"{name} ends at line {len(lines)}, before {other} does")
         if reference is None:
             raise InputError(f"{name}, line {entry[0]} is past the end of {other}")
-        found, reference = nfc(unspaced(entry[1])), nfc(unspaced(reference))
+        found, reference = bare(entry[1]), bare(reference)
         if found != reference:
             pairs = enumerate(zip_longest(found, reference))
             start = max(next(k for k, (a, b) in pairs if a != b) - 10, 0)
@@ -65,7 +75,7 @@ def parted(line: str, segmented: str) -> Parted:
 
 def last_characters(corpus: Corpus) -> Array:
     """The index of each unit's last decomposed character."""
-    widths = np.array([len(_nfd(unit)) for unit in corpus.alphabet], np.int32)
+    widths = np.array([len(_nfd(unit).strip()) for unit in corpus.alphabet], np.int32)
     return np.cumsum(widths[corpus.units]) - 1
 
 
@@ -74,9 +84,8 @@ def boundary_bits(corpus: Corpus, segmented: Sequence[str]) -> Array:
     return character_bits(segmented)[last_characters(corpus)]
 
 
-def decomposed(segmented: Sequence[str]) -> tuple[Array, Array]:
-    """The decomposed characters of the non-blank lines as dense ids, and their offsets."""
-    lines = [unspaced(_nfd(line)) for line in segmented if line.strip()]
-    codes = np.frombuffer("".join(lines).encode("utf-32-le", "surrogatepass"), np.uint32)
-    ids = np.cumsum(np.bincount(codes) > 0, dtype=np.int32) - 1
-    return ids[codes], offsets_of(map(len, lines))
+def decomposed(segmented: Sequence[str]) -> Array:
+    """The decomposed characters of the lines, as dense ids."""
+    text = "".join(unspaced(_nfd(line)) for line in segmented)
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return (np.cumsum(np.bincount(codes) > 0, dtype=np.int32) - 1)[codes]

@@ -45,6 +45,24 @@ class Corpus:
         known = self.constraints == BREAK
         return np.where(self.constraints == FREE, bits.astype(bool), known).astype(np.uint8)
 
+    def entropy(self) -> float:
+        """Of the units' frequencies, in nats."""
+        shares = np.bincount(self.units) / len(self)
+        return float(-(shares * np.log(np.where(shares > 0, shares, 1))).sum())
+
+    def unbreakable(self, longest: int) -> tuple[Array, Array]:
+        """The starts and ends of the stretches of more than `longest` units that cannot be cut."""
+        joined = np.flatnonzero(np.diff(self.constraints == JOIN, prepend=False, append=False))
+        starts, ends = joined[::2], joined[1::2] + 1
+        return starts[ends - starts > longest], ends[ends - starts > longest]
+
+    def isolating(self, longest: int) -> Array:
+        """The constraints, with each such stretch a word of its own, as no lattice can hold it."""
+        starts, ends = self.unbreakable(longest)
+        constraints = self.constraints.copy()
+        constraints[starts - 1] = constraints[ends - 1] = BREAK
+        return constraints
+
     def spell(self, start: int, end: int) -> str:
         return "".join([self.alphabet[unit] for unit in self.units[start:end].tolist()])
 

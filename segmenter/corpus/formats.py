@@ -5,9 +5,9 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from segmenter.corpus.alignment import unspaced
+from segmenter.corpus.characters import graphemes
 from segmenter.corpus.lines import Line
 from segmenter.corpus.tagged import surface_tokens
-from segmenter.corpus.text import graphemes
 from segmenter.errors import InputError
 
 

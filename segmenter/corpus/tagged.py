@@ -10,7 +10,8 @@ from conllu.exceptions import ParseException
 
 from segmenter.errors import InputError
 
-TaggedSentence = list[tuple[str, str]]
+# A word that has no tag has None.
+TaggedSentence = list[tuple[str, str | None]]
 
 _CONLLU_COLUMNS = 10
 
@@ -23,7 +24,7 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[Iterator[tuple[int, str]]]:
 def word_tag_lines(lines: Iterable[str], name: str) -> Iterator[TaggedSentence]:
     """A word and its tag on each line, and a blank line between sentences."""
     for paragraph in _paragraphs(lines):
-        sentence = []
+        sentence: TaggedSentence = []
         for number, line in paragraph:
             # A word may hold a space if a tab marks its end.
             fields = [
@@ -52,9 +53,13 @@ def _conllu_rows(lines: Iterable[str], name: str) -> Iterator[list[tuple[int, An
         rows = []
         for number, line in numbered:
             columns = [column.strip() for column in line.split("\t")]
-            if len(columns) != _CONLLU_COLUMNS or not all(columns[:2]):
+            if len(columns) != _CONLLU_COLUMNS or not columns[0]:
                 raise InputError(
                     f"{name}, line {number} is not CoNLL-U, which has 10 tab-separated columns"
+                )
+            if not columns[1]:
+                raise InputError(
+                    f"{name}, line {number} has a blank FORM: remove the row, or fill it"
                 )
             try:
                 token_id = conllu.parser.parse_id_value(columns[0])
@@ -70,30 +75,48 @@ def _conllu_rows(lines: Iterable[str], name: str) -> Iterator[list[tuple[int, An
 
 def conllu_words(lines: Iterable[str], name: str, tagset: str) -> Iterator[TaggedSentence]:
     """The syntactic words, without ranges and empty nodes. Tagset "none" needs no tags."""
+    tagged = False
     for rows in _conllu_rows(lines, name):
-        words = [(number, token) for number, token in rows if isinstance(token["id"], int)]
-        for number, token in words:
-            if tagset != "none" and token[tagset] in ("_", ""):
-                raise InputError(
-                    f"{name}, line {number} has no {tagset.upper()} tag (data.tagset is upos or "
-                    "xpos, or none for a file to tag)"
-                )
+        words = [
+            (token["form"], None if token.get(tagset, "_") in ("_", "") else token[tagset])
+            for _, token in rows
+            if isinstance(token["id"], int)
+        ]
+        tagged = tagged or any(tag for _, tag in words)
         if words:
-            yield [(token["form"], token.get(tagset, "_")) for _, token in words]
+            yield words
+    if not tagged and tagset != "none":
+        raise InputError(
+            f"{name} has no {tagset.upper()} tags (data.tagset is upos or xpos, or none for a "
+            "file to tag)"
+        )
 
 
-def surface_tokens(lines: Iterable[str], name: str) -> Iterator[list[str]]:
+def _surface(lines: Iterable[str], name: str) -> Iterator[list[dict[str, Any]]]:
     """The tokens as written. A range is one token, since its words need not spell it."""
     for rows in _conllu_rows(lines, name):
-        forms, covered = [], 0
+        tokens, covered = [], 0
         for _, token in rows:
             match token["id"]:
                 case (_, "-", last):
-                    forms.append(token["form"])
+                    tokens.append(token)
                     covered = last
                 case int(number) if number > covered:
-                    forms.append(token["form"])
-        yield forms
+                    tokens.append(token)
+        yield tokens
+
+
+def surface_tokens(lines: Iterable[str], name: str) -> Iterator[list[str]]:
+    return ([token["form"] for token in tokens] for tokens in _surface(lines, name))
+
+
+def surface_text(lines: Iterable[str], name: str) -> Iterator[str]:
+    """Each sentence with the spaces that it was written with."""
+    for tokens in _surface(lines, name):
+        yield "".join(
+            token["form"] + " " * ("SpaceAfter=No" not in token["misc"].split("|"))
+            for token in tokens
+        ).rstrip()
 
 
 def format_tagged(words: list[str], tags: list[str]) -> str:

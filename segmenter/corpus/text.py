@@ -1,34 +1,21 @@
 """From users' lines to units, and back with separators added and nothing else changed."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import regex
 
 from segmenter.arrays import Array, offsets_of
-from segmenter.corpus.corpus import BREAK, FREE, Corpus
+from segmenter.corpus.characters import JOINERS, ZERO_WIDTH_SPACE, graphemes, nfc
+from segmenter.corpus.corpus import JOIN, Corpus
 from segmenter.corpus.lines import Line, blocks, check_corpus, check_line
-from segmenter.errors import InputError, check_choice, check_flag
-
-VISIBLE_SEPARATOR = "¦"
+from segmenter.corpus.rules import TextRules
+from segmenter.errors import InputError
 
 _WHITESPACE = re.compile(r"\s")
-# Whitespace becomes tabs first: a control character joins no grapheme cluster.
-_PIECE = regex.compile(r"\t+|\X")
-_PUNCTUATION = regex.compile(r"\p{P}")
-_GAP, _LINE_END = -1, -2
-
-
-def nfc(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
-
-
-def graphemes(text: str) -> list[str]:
-    return _PIECE.findall(text)
+_GAP, _LINE_END, _UNSEEN_GAP, _JOINER = -1, -2, -3, -4
 
 
 class Parted(str):
@@ -50,42 +37,24 @@ def check_separator(separator: object) -> None:
         raise InputError(f"separator must be text on one line, not {separator!r}")
 
 
-@dataclass(frozen=True)
-class TextRules:
-    """How a line is cut into units, and which boundaries are known beforehand."""
-
-    spaces: str = "fixed"
-    digraphs: Sequence[str] = ()
-    punctuation: bool = False
-
-    def __post_init__(self) -> None:
-        check_choice("spaces", self.spaces, ("fixed", "symbol"))
-        check_flag("data.punctuation", self.punctuation)
-        if not isinstance(self.digraphs, list | tuple) or not all(
-            isinstance(digraph, str) and digraph.split() == [digraph] for digraph in self.digraphs
-        ):
-            raise InputError(
-                f"data.digraphs must be a list of strings without spaces, such as [ch,ng], "
-                f"not {self.digraphs!r}"
-            )
-
-    @property
-    def separator(self) -> str:
-        return VISIBLE_SEPARATOR if self.spaces == "symbol" else " "
-
-
 class _Alphabet(dict[str, int]):
     """The id of each piece of text. Canonically equivalent spellings share one."""
 
-    def __init__(self, known: Sequence[str]) -> None:
+    def __init__(self, known: Sequence[str], plain: bool) -> None:
         super().__init__({"\n": _LINE_END})
+        self.plain = plain
         self.ids = {unit: number for number, unit in enumerate(known)}
 
     def id_of(self, unit: str) -> int:
         return self.ids.setdefault(unit, len(self.ids))
 
     def __missing__(self, piece: str) -> int:
-        self[piece] = self.id_of(nfc(piece)) if piece.strip() else _GAP
+        if not piece.strip():
+            self[piece] = _GAP
+        elif self.plain or piece.strip(JOINERS + ZERO_WIDTH_SPACE):
+            self[piece] = self.id_of(nfc(piece))
+        else:
+            self[piece] = _UNSEEN_GAP if ZERO_WIDTH_SPACE in piece else _JOINER
         return self[piece]
 
 
@@ -99,12 +68,15 @@ class Text:
         The line of each sentence; blank lines have none.
     cuts : (n,) int32
         Where in its line a separator after each unit goes, or 0 if none is needed there.
+    gaps : (n,) bool
+        Whether the text itself marks a boundary after each unit.
     """
 
     lines: list[str]
     corpus: Corpus
     rows: Array
     cuts: Array
+    gaps: Array
 
     @classmethod
     def parse(cls, lines: Sequence[Line], rules: TextRules, known: Sequence[str] = ()) -> "Text":
@@ -114,21 +86,17 @@ class Text:
         if lines:
             longest = sizes.index(max(sizes))
             check_line(lines[longest], f"line {longest + 1}")
-        alphabet = _Alphabet(known)
+        alphabet = _Alphabet(known, rules.plain)
         parts = [_parse_block(block, rules, alphabet) for block in list(blocks(lines)) or [[]]]
-        units, cuts, lengths = (np.concatenate(column) for column in zip(*parts, strict=True))
-        breaks = cuts == 0
-        if rules.punctuation:
-            is_mark = np.array([bool(_PUNCTUATION.match(unit)) for unit in alphabet.ids], bool)
-            breaks |= is_mark[units] | np.roll(is_mark[units], -1)
+        units, constraints, cuts, gaps, lengths = map(np.concatenate, zip(*parts, strict=True))
         rows = np.flatnonzero(lengths)
-        constraints = np.where(breaks, np.uint8(BREAK), np.uint8(FREE))
         corpus = Corpus(units, offsets_of(lengths[rows]), constraints, tuple(alphabet.ids))
         return cls(
             [str(line) if isinstance(line, str) else "".join(line) for line in lines],
             corpus,
             rows,
             cuts,
+            gaps,
         )
 
     def sentences(self) -> Iterator[tuple[int, int, int]]:
@@ -149,10 +117,8 @@ class Text:
         return rendered
 
 
-def _parse_block(
-    lines: Sequence[Line], rules: TextRules, alphabet: _Alphabet
-) -> tuple[Array, Array, Array]:
-    """The units and cuts of some lines, and how many units each line has."""
+def _parse_block(lines: Sequence[Line], rules: TextRules, alphabet: _Alphabet) -> tuple[Array, ...]:
+    """The units, constraints, cuts and gaps of some lines, and how many units each line has."""
     pieces: list[str] = []
     digraphs = _digraph_pattern(rules.digraphs)
     for line in lines:
@@ -169,14 +135,33 @@ def _parse_block(
     ends = np.cumsum(np.fromiter(map(len, pieces), np.int64, len(pieces)))
     line_ends = np.flatnonzero(ids == _LINE_END)
     if rules.spaces == "symbol":
-        inner_gaps = (ids == _GAP) & (np.roll(ids, 1) >= 0) & (np.roll(ids, -1) >= 0)
-        if inner_gaps.any():
-            ids[inner_gaps] = alphabet.id_of(" ")
+        _spaces_to_symbols(ids, alphabet)
     kept = np.flatnonzero(ids >= 0)
     lengths = np.diff(np.searchsorted(kept, line_ends), prepend=0)
     line_starts = np.repeat(np.concatenate(([0], ends[line_ends]))[:-1], lengths)
-    cuts = np.where(ids[kept + 1] >= 0, ends[kept] - line_starts, 0)
-    return ids[kept], cuts.astype(np.int32), lengths
+
+    def followed_by(*kinds: int) -> Array:
+        """Whether one of these stands between each unit and the next."""
+        flags = np.zeros(len(kept) + 1, bool)
+        flags[np.searchsorted(kept, np.flatnonzero(np.isin(ids, kinds)))] = True
+        return flags[1:]
+
+    # What cannot be seen stays with the unit before it.
+    spaced, following = followed_by(_GAP, _LINE_END), np.roll(kept, -1)
+    cuts = np.where(spaced, 0, ends[following - 1] - line_starts)
+    gaps, units = spaced | followed_by(_UNSEEN_GAP), ids[kept]
+    last_units = np.cumsum(lengths[lengths > 0]) - 1
+    constraints = rules.constraints(units, list(alphabet.ids), gaps, last_units)
+    constraints[followed_by(_JOINER) & ~gaps] = JOIN
+    return units, constraints, cuts.astype(np.int32), gaps, lengths
+
+
+def _spaces_to_symbols(ids: Array, alphabet: _Alphabet) -> None:
+    seen = np.flatnonzero(ids > _UNSEEN_GAP)
+    is_unit = ids[seen] >= 0
+    inner = seen[(ids[seen] == _GAP) & np.roll(is_unit, 1) & np.roll(is_unit, -1)]
+    if len(inner):
+        ids[inner] = alphabet.id_of(" ")
 
 
 def _digraph_pattern(digraphs: Sequence[str]) -> re.Pattern[str] | None:

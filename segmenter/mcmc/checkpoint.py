@@ -28,13 +28,19 @@ class Checkpoint:
             json.dumps({"corpus": fingerprint, "settings": settings}, default=lambda x: x.item())
         )
         self.notes: Header = {}  # what the owner wants back besides the run's state
+        self.edition = edition_of(path)
         self.saved_at = -math.inf
 
     def due(self) -> bool:
         return time.monotonic() - self.saved_at >= self.seconds
 
     def save(self, header: Header, arrays: Arrays) -> None:
-        storage.write(self.path, "checkpoint", self.owner | header | {"notes": self.notes}, arrays)
+        storage.write(
+            self.path,
+            "checkpoint",
+            self.owner | header | {"notes": self.notes, "edition": self.edition},
+            arrays,
+        )
         self.saved_at = time.monotonic()
 
     def load(self) -> tuple[Header, Arrays] | None:
@@ -48,6 +54,14 @@ class Checkpoint:
                     raise InputError(f"{self.path} was written with another {key}: {value}")
             self.notes.update(header["notes"])
             return header, arrays
+
+
+def edition_of(path: PathLike) -> int:
+    """The version of the format in which the run at `path` began, or would begin."""
+    if not Path(path).exists():
+        return storage.VERSIONS["checkpoint"]
+    with storage.reading(path, "checkpoint") as (header, _):
+        return int(header.get("edition", 1))
 
 
 def _agrees(saved: object, present: object) -> bool:

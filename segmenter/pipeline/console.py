@@ -4,11 +4,15 @@ import re
 import shlex
 import sys
 import time
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
+from segmenter.errors import InputWarning
 from segmenter.mcmc.chain import Record
 from segmenter.report.labels import label, shown
 
@@ -39,6 +43,23 @@ def say(text: str) -> None:
 
 def warn(text: str, kind: str = "warning") -> None:
     tqdm.write(_printable(f"{kind}: {text}\n"), sys.stderr, end="")
+
+
+@contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Show each warning about the input as one line, and leave the others to Python."""
+    with warnings.catch_warnings():
+        usual = warnings.showwarning
+
+        def show(message: Warning | str, category: type[Warning], *rest: Any, **named: Any) -> None:
+            if issubclass(category, InputWarning):
+                warn(str(message))
+            else:
+                usual(message, category, *rest, **named)
+
+        warnings.simplefilter("always", InputWarning)
+        warnings.showwarning = show
+        yield
 
 
 def _printable(text: str) -> str:

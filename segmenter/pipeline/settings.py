@@ -9,6 +9,7 @@ from hydra.utils import get_class
 from omegaconf import DictConfig, OmegaConf
 
 from segmenter import HiddenMarkovModel, PointwiseSampler, RandomInit, Segmenter, Tagger
+from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import check_separator
 from segmenter.errors import InputError, check_choice, check_flag, check_positive
 from segmenter.pipeline.data.corpora import CORPORA
@@ -39,11 +40,26 @@ _SEGMENTING_ONLY = (
     "data.gold",
     "data.digraphs",
     "data.punctuation",
+    "data.rules",
+    "data.patterns",
+    "data.letters",
+    "data.repeats",
     "supervision.sentences",
     "supervision.words",
     "select.ratio",
     "select.reference",
 )
+# Keys that a run.json may lack, with the values that give what its release did.
+_ADDED_KEYS: Config = {"data": {"rules": [], "patterns": [], "letters": [], "repeats": None}}
+
+
+def brought_up_to_date(config: Config) -> Config:
+    return config | {
+        key: default | config.get(key, {})
+        if isinstance(default, dict)
+        else config.get(key, default)
+        for key, default in _ADDED_KEYS.items()
+    }
 
 
 def resolve(composed: DictConfig) -> Config:
@@ -141,6 +157,10 @@ def build_tagger(config: Config) -> Tagger:
     return Tagger(**_common(config))
 
 
+def text_rules(config: Config) -> TextRules:
+    return TextRules(**{key: config["data"][key] for key in ("rules", "patterns", "letters")})
+
+
 def build_segmenter(config: Config) -> Segmenter:
     data = config["data"]
     return Segmenter(
@@ -149,6 +169,7 @@ def build_segmenter(config: Config) -> Segmenter:
         spaces="symbol" if data["spaces"] == "symbol" else "fixed",
         digraphs=data["digraphs"],
         punctuation=data["punctuation"],
+        **{key: data[key] for key in ("rules", "patterns", "letters", "repeats")},
         separator=config["separator"],
         word_weight=config["supervision"]["word_weight"],
     )

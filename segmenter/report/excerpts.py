@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from segmenter.corpus.text import nfc
+from segmenter.corpus.characters import nfc
 from segmenter.mcmc.chain import Record
 
 # Reports study this many characters, so that they stay quick on any corpus.
@@ -57,13 +57,13 @@ class SegmentedText:
 class TaggedText:
     words: list[list[str]]
     tags: list[list[str]]
-    gold: list[list[str]] | None
+    gold: list[list[str | None]] | None
     viterbi: list[list[str]] | None = None
 
     def doubt(self) -> str | None:
         """Why the scores may mean nothing."""
         used = set(chain.from_iterable(self.tags))
-        foreign = [tag not in used for tags in self.gold or () for tag in tags]
+        foreign = [tag not in used for tags in self.gold or () for tag in tags if tag]
         if sum(foreign) > max(len(foreign) / 2, 5):
             return "most gold tags never occur in the output: is data.tagset that of the training?"
         return None
@@ -75,8 +75,9 @@ class TaggedText:
             nfc(tag) == nfc(truth)
             for tags, gold in zip(self.tags, self.gold, strict=True)
             for tag, truth in zip(tags, gold, strict=True)
+            if truth is not None
         ]
-        return {"accuracy": sum(right) / len(right)}
+        return {"accuracy": sum(right) / max(len(right), 1)}
 
     def preview(self) -> list[str]:
         sentences = islice(zip(self.words, self.tags, strict=True), _PREVIEW_LINES)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from segmenter.corpus.text import nfc
+from segmenter.corpus.characters import nfc
 
 _CONTEXT = 8
 
@@ -90,11 +90,12 @@ def marked(found: list[str], gold: list[str]) -> list[tuple[str, str]]:
 
 
 def confusions(
-    words: list[list[str]], tags: list[list[str]], gold: list[list[str]], most: int
+    words: list[list[str]], tags: list[list[str]], gold: Sequence[Sequence[str | None]], most: int
 ) -> list[Mistake]:
     found: dict[tuple[str, str], Mistake] = {}
     for sentence, own, truth in zip(words, tags, gold, strict=True):
-        for index, pair in enumerate(zip(own, map(nfc, truth), strict=True)):
+        for index, (tag, wanted) in enumerate(zip(own, truth, strict=True)):
+            pair = tag, nfc(wanted or tag)
             if pair[0] != pair[1]:
                 found.setdefault(
                     pair, Mistake(*pair, 0, _around(sentence, index, index + 1))

@@ -1,12 +1,13 @@
 """The report of one run."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from segmenter.corpus.text import graphemes, nfc
+from segmenter.corpus.characters import graphemes, words_of
 from segmenter.mcmc.chain import Record
 from segmenter.report import mistakes
 from segmenter.report.excerpts import EXCERPT_SIZE, SegmentedText, TaggedText
@@ -70,9 +71,9 @@ def _curves(history: list[Record], metrics: Record) -> list[Panel]:
 
 def _segmentation(text: SegmentedText, panels: list[Panel]) -> dict[str, Any]:
     count = int(np.searchsorted(np.cumsum(list(map(len, text.lines))), EXCERPT_SIZE)) + 1
-    rows = [row for row, line in enumerate(text.lines[:count]) if line.strip()]
-    found = [nfc(text.space(text.lines[row])).split() for row in rows]
-    gold = [nfc(text.gold[row]).split() for row in rows] if text.gold else None
+    rows = [row for row, line in enumerate(text.lines[:count]) if words_of(line)]
+    found = [words_of(text.space(text.lines[row])) for row in rows]
+    gold = [words_of(text.gold[row]) for row in rows] if text.gold else None
     lexicons = {"found": Counter(chain.from_iterable(found))}
     if gold:
         lexicons["gold"] = Counter(chain.from_iterable(gold))
@@ -109,12 +110,13 @@ def _lexicon_panels(lexicons: dict[str, Counter[str]]) -> list[Panel]:
 
 
 def _tagging(text: TaggedText) -> dict[str, Any]:
-    def confusions(truth: list[list[str]] | None) -> list[mistakes.Mistake] | None:
+    def confusions(truth: Sequence[Sequence[str | None]] | None) -> list[mistakes.Mistake] | None:
         return (
             None if truth is None else mistakes.confusions(text.words, text.tags, truth, _MISTAKES)
         )
 
-    sentences = zip(text.words[:_SENTENCES], text.tags, text.gold or text.tags, strict=False)
+    truth: Sequence[Sequence[str | None]] = text.gold or text.tags
+    sentences = zip(text.words[:_SENTENCES], text.tags, truth, strict=False)
     return {
         "sentences": [
             list(zip(*sentence, strict=True))[:_SENTENCE_PIECES] for sentence in sentences

@@ -4,12 +4,14 @@ Rules turn text into a corpus, a method finds its words, and a trained model seg
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
 from segmenter.arrays import Array, Arrays
 from segmenter.corpus.corpus import Corpus
+from segmenter.corpus.rules import HOST_SHARE, TextRules
+from segmenter.corpus.scripts import unspaced_share
 from segmenter.mcmc.chain import Record
 from segmenter.mcmc.loop import Plan
 from segmenter.mcmc.options import Option
@@ -100,6 +102,15 @@ class Solution:
 
 
 class Method(ABC):
+    @property
+    def skips_repeats(self) -> bool:
+        """Whether, unless the user says otherwise, it is shown each long passage only once."""
+        return False
+
+    def implied_rules(self, lines: Sequence[str]) -> TextRules:
+        """What the text itself says about its rules. They are saved with the model."""
+        return TextRules(unspaced=unspaced_share(lines) >= HOST_SHARE)
+
     def check_size(self, characters: int) -> None:  # noqa: B027
         """Refuse a text that is too large for this method, before it is even parsed."""
 

@@ -11,7 +11,6 @@ from segmenter.errors import InputError
 from segmenter.jit import kernel
 from segmenter.mcmc.chain import Record
 from segmenter.segmentation.lexicon.word_table import (
-    WordTable,
     WordTypes,
     count_types,
     empty_like,
@@ -48,49 +47,55 @@ def sizes(words: WordTypes) -> Record:
 
 
 class Scorer:
-    """Scores labels over the units of `table`, against `gold`."""
+    """Scores segmentations of `corpus` against the spaced lines `gold`.
 
-    def __init__(self, table: WordTable, sentences: int, gold: Array) -> None:
-        self.table, self.sentences, self.gold = empty_like(table), sentences, gold
-        self.gold_table = empty_like(table)
-        self.gold_types = len(count_types(self.gold_table, gold).counts)
-        self.gold_tokens = int(np.count_nonzero(gold))
+    Words are compared by their characters, so it does not matter how those were cut into units,
+    and either side may have a boundary inside one. BPA counts the sites between units, and any
+    other that either side uses.
+    """
+
+    def __init__(self, corpus: Corpus, gold: Sequence[str]) -> None:
+        if not len(corpus):
+            raise InputError("there is no text to score")
+        characters = alignment.decomposed(gold)
+        self.sentences, self.gold = corpus.sentences, alignment.character_bits(gold)
+        self.unit_ends = (
+            None if len(characters) == len(corpus) else alignment.last_characters(corpus)
+        )
+        self.table = new_table(characters)
+        self.gold_table = empty_like(self.table)
+        self.gold_types = len(count_types(self.gold_table, self.gold).counts)
+        self.gold_tokens = int(np.count_nonzero(self.gold))
 
     def __call__(self, labels: Array, words: WordTypes | None = None) -> Record:
-        """`words` saves counting the types of `labels` again."""
-        if words is None:
-            words = count_types(self.table, labels)
+        """Of a bit for each unit. `words` may save counting the types again."""
+        if self.unit_ends is None:
+            return self._of_characters(labels, words)
+        bits = np.zeros_like(self.gold)
+        bits[self.unit_ends] = labels
+        return self._of_characters(bits)
+
+    def of_lines(self, predicted: Sequence[str]) -> Record:
+        return self._of_characters(alignment.character_bits(predicted))
+
+    def _sites(self, bits: Array) -> int:
+        if self.unit_ends is None:
+            return len(bits) - self.sentences
+        used = bits | self.gold
+        used[self.unit_ends] = 1
+        return int(np.count_nonzero(used)) - self.sentences
+
+    def _of_characters(self, bits: Array, words: WordTypes | None = None) -> Record:
+        words = words or count_types(self.table, bits)
         types, tokens = len(words.counts), int(words.counts.sum())
-        ends, gold_tokens = self.sentences, self.gold_tokens
-        right = int(np.count_nonzero(labels & self.gold))
+        ends, gold_tokens, sites = self.sentences, self.gold_tokens, self._sites(bits)
+        right = int(np.count_nonzero(bits & self.gold))
         right_types = int(np.count_nonzero(find_all(self.gold_table, words.starts, words.ends)))
         return {
             **sizes(words),
-            "bpa": _accuracy(tokens + gold_tokens - 2 * right, len(labels) - ends),
-            **_precision_recall(
-                "token", _count_exact_tokens(labels, self.gold), tokens, gold_tokens
-            ),
+            "bpa": (sites - tokens - gold_tokens + 2 * right) / sites if sites else 1.0,
+            **_precision_recall("token", _count_exact_tokens(bits, self.gold), tokens, gold_tokens),
             **_precision_recall("type", right_types, types, self.gold_types),
             **_precision_recall("boundary_all", right + ends, tokens + ends, gold_tokens + ends),
             **_precision_recall("boundary_noedge", right - ends, tokens - ends, gold_tokens - ends),
         }
-
-
-def _accuracy(wrong: int, sites: int) -> float:
-    return (sites - wrong) / sites if sites else 1.0
-
-
-def score_lines(predicted: Sequence[str], gold: Sequence[str], corpus: Corpus) -> Record:
-    """Score spaced lines of the same text, which may put a boundary inside a unit.
-
-    BPA counts the sites between the units of `corpus`, and any other that either side uses.
-    """
-    if not len(corpus):
-        raise InputError("there is no text to score")
-    characters, offsets = alignment.decomposed(gold)
-    labels, truth = alignment.character_bits(predicted), alignment.character_bits(gold)
-    scores = Scorer(new_table(characters), len(offsets) - 1, truth)(labels)
-    sites = labels | truth
-    sites[alignment.last_characters(corpus)] = 1
-    wrong = int(np.count_nonzero(labels != truth))
-    return scores | {"bpa": _accuracy(wrong, int(np.count_nonzero(sites)) - corpus.sentences)}

@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from segmenter.arrays import Array, offsets_of, positions_of
-from segmenter.corpus.alignment import boundary_bits, parted, unspaced
+from segmenter.corpus.alignment import bare, boundary_bits, is_filled, parted, unspaced
+from segmenter.corpus.characters import ZERO_WIDTH_SPACE
 from segmenter.corpus.corpus import BREAK, JOIN, Corpus
 from segmenter.corpus.lines import Line
-from segmenter.corpus.text import Text, TextRules, nfc
+from segmenter.corpus.rules import TextRules
+from segmenter.corpus.text import Text
 
 # Words with spaces between, or the words themselves.
 Segmented = str | Sequence[Line]
@@ -42,12 +44,17 @@ def _parse_words(words: Sequence[Line], rules: TextRules, alphabet: Sequence[str
 
 
 def _words_of(supervised: Sequence[Segmented]) -> list[list[Line]]:
-    split = (sentence.split() if isinstance(sentence, str) else sentence for sentence in supervised)
-    return [kept for words in split if (kept := [word for word in words if _spelled(word)])]
+    split = (
+        sentence.replace(ZERO_WIDTH_SPACE, " ").split() if isinstance(sentence, str) else sentence
+        for sentence in supervised
+    )
+    return [
+        kept for words in split if (kept := [word for word in words if is_filled(_spelled(word))])
+    ]
 
 
 def _key(words: Sequence[Line]) -> str:
-    return nfc("".join(map(_spelled, words)))
+    return bare("".join(map(_spelled, words)))
 
 
 def _corrections(sentences: list[list[Line]]) -> dict[str, str]:
@@ -85,8 +92,8 @@ def supervise(
     if pinned.any():
         subset, positions = select(corpus, np.flatnonzero(pinned))
         bits = boundary_bits(subset, [known[key] for key in own_keys if key in known])
-        # A correction overrules the punctuation rule, but cannot take a space out of the text.
-        constraints[positions] = np.where(bits | (text.cuts[positions] == 0), BREAK, JOIN)
+        # A correction overrules the rules, but cannot take a space out of the text.
+        constraints[positions] = np.where(bits | text.gaps[positions], BREAK, JOIN)
 
     present = set(own_keys)
     absent = [words for words in sentences if _key(words) not in present]

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from segmenter.arrays import Array, offsets_of
-from segmenter.corpus.text import nfc
+from segmenter.corpus.characters import nfc
 from segmenter.errors import InputError, check_positive
 from segmenter.mcmc.options import Option
 
 UNKNOWN = "UNKNOWN"
 MAX_TAGS = 2000
+FOREIGN_TAG, UNTAGGED = -1, -2
 
 
 @dataclass(frozen=True)
@@ -59,12 +60,18 @@ class Tables:
 
     @classmethod
     def estimate(
-        cls, model: HiddenMarkovModel, sentences: Sequence[Sequence[tuple[str, str]]]
+        cls, model: HiddenMarkovModel, sentences: Sequence[Sequence[tuple[str, str | None]]]
     ) -> "Tables":
+        """A word without a tag counts for nothing, nor do the transitions on either side of it."""
         sentences = [sentence for sentence in sentences if sentence]
-        if not sentences:
+        pairs = Counter(
+            (nfc(word), nfc(tag))
+            for sentence in sentences
+            for word, tag in sentence
+            if tag is not None
+        )
+        if not pairs:
             raise InputError("there are no tagged sentences to train on")
-        pairs = Counter((nfc(word), nfc(tag)) for sentence in sentences for word, tag in sentence)
         tags = _numbered(sorted({tag for _, tag in pairs}))
         if len(tags) > MAX_TAGS:
             raise InputError(
@@ -90,10 +97,11 @@ class Tables:
 
         edge = len(tags)
         path = np.array(
-            [edge] + [k for s in sentences for k in (*(tags[nfc(tag)] for _, tag in s), edge)]
+            [edge] + [k for s in sentences for k in (*(_id(tags, tag) for _, tag in s), edge)]
         )
         followed = np.full((edge + 1, edge + 1), float(model.transition_lambda))
-        np.add.at(followed, (path[:-1], path[1:]), 1)
+        known = (path[:-1] != UNTAGGED) & (path[1:] != UNTAGGED)
+        np.add.at(followed, (path[:-1][known], path[1:][known]), 1)
         followed[edge, edge] = 0
         transition = followed / followed.sum(axis=1, keepdims=True)
         return cls(tuple(tags), tuple(words), transition, emitted / emitted.sum(axis=0))
@@ -116,10 +124,13 @@ class Tables:
                 np.log(self.emission[distinct]),
             )
 
-    def tag_ids(self, sentences: Sequence[Sequence[str]]) -> Array:
-        """-1 for a tag that the model lacks."""
+    def tag_ids(self, sentences: Sequence[Sequence[str | None]]) -> Array:
         ids = _numbered(self.tags)
-        return np.array([ids.get(nfc(tag), -1) for tags in sentences for tag in tags], np.int16)
+        return np.array([_id(ids, tag) for tags in sentences for tag in tags], np.int16)
+
+
+def _id(ids: dict[str, int], tag: str | None) -> int:
+    return UNTAGGED if tag is None else ids.get(nfc(tag), FOREIGN_TAG)
 
 
 def _numbered(names: Sequence[str]) -> dict[str, int]:

@@ -5,11 +5,11 @@ import numpy as np
 from segmenter.arrays import Array
 from segmenter.mcmc.chain import Record
 from segmenter.tagging import exact
-from segmenter.tagging.hmm import Trellis
+from segmenter.tagging.hmm import UNTAGGED, Trellis
 
 
 def accuracy(labels: Array, gold: Array) -> float:
-    return int(np.count_nonzero(labels == gold)) / len(gold)
+    return int(np.count_nonzero(labels == gold)) / max(int(np.count_nonzero(gold != UNTAGGED)), 1)
 
 
 def against_exact(trellis: Trellis, labels: Array, sampled: Array, gold: Array | None) -> Record:

@@ -1,5 +1,6 @@
 import pytest
 
+import segmenter as sg
 from segmenter import InputError
 from segmenter.corpus import formats, lines, tagged
 
@@ -56,7 +57,8 @@ def test_word_tag_lines_as_people_type_them():
         (tagged.word_tag_lines(["a\tX", "b"], "f"), "line 2 must be word<TAB>tag"),
         (tagged.conllu_words([row("1", "a"), "2\tb"], "f", "upos"), "line 2 is not CoNLL-U"),
         (tagged.conllu_words([row("x", "a")], "f", "upos"), "not a CoNLL-U word id"),
-        (tagged.conllu_words([row("1", "a", "_")], "f", "upos"), "no UPOS tag"),
+        (tagged.conllu_words([row("1", "a", "_")], "f", "upos"), "no UPOS tags"),
+        (tagged.conllu_words([row("1", " ")], "f", "upos"), "line 1 has a blank FORM"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -70,6 +72,20 @@ def test_malformed_lines_are_named(reader, message):
 def test_line_ends_and_marks(contents, encoding, tmp_path):
     (tmp_path / "f").write_bytes(contents)
     assert lines.read_lines(tmp_path / "f", encoding) == ["a", "", "b"]
+
+
+def test_only_line_ends_part_lines(tmp_path):
+    (tmp_path / "f").write_text("a\u2028b\x0cc\x85d\ne", "utf-8")
+    assert len(sg.read_lines(tmp_path / "f")) == 2
+
+
+def test_conllu_keeps_its_spacing_and_may_lack_a_tag():
+    rows = ["1\t20 000\t_\tNUM\tCD\t_\t_\t_\t_\tSpaceAfter=No", "2\t€\t_\tSYM" + "\t_" * 6]
+    rows.append("3\tnet\t_\tADJ\tJJ" + "\t_" * 5)
+    assert list(tagged.surface_text(rows, "f")) == ["20 000€ net"]
+    (sentence,) = tagged.conllu_words(rows, "f", "xpos")
+    assert sentence == [("20 000", "CD"), ("€", None), ("net", "JJ")]
+    assert sorted(sg.Tagger().fit([sentence]).tags) == ["CD", "JJ"]
 
 
 def test_limits(tmp_path):

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from segmenter.corpus.text import Text, TextRules
+from segmenter.corpus.rules import TextRules
+from segmenter.corpus.text import Text
 
 
 def units(line, **rules):

@@ -1,8 +1,10 @@
 """Every YAML option runs, and bad ones are refused in one line."""
 
 import json
+from operator import attrgetter
 
 import pytest
+from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
 import segmenter as sg
@@ -33,6 +35,50 @@ def test_every_option_segments(cli, small, option):
     assert run.text("segmented.txt").replace(" ", "").split() == [
         line.replace(" ", "") for line in STORIES[:60]
     ]
+
+
+@pytest.mark.parametrize("group", ["base", "init", "sampler", "anneal", "decode"])
+def test_no_option_is_ignored(cli, small, group):
+    def outcome(option):
+        model = "model=bigram" if option == "sampler=search" else "model=dp"
+        # A hot chain wanders, so that its last, best and commonest labels differ.
+        hot = ["anneal.tau=0.3"] * (group == "decode")
+        run = cli(*small, model, option, *hot, "iterations=20", "report=false")
+        return run.text("segmented.txt")
+
+    assert len(set(map(outcome, options(group)))) == len(options(group))
+
+
+def numeric_keys():
+    for option in options("model", "base", "init", "sampler", "anneal", "decode"):
+        group, name = option.split("=")
+        values = OmegaConf.load(ROOT / "conf" / group / f"{name}.yaml")
+        for key, value in values.get(group, values).items():
+            if type(value) in (int, float):
+                yield option, f"{group}.{key}", value + 1 if type(value) is int else value / 2
+
+
+@pytest.mark.parametrize(("option", "key", "value"), list(numeric_keys()))
+def test_no_key_is_ignored(option, key, value):
+    model = ["model=bigram"] * option.startswith("sampler")
+    with initialize_config_dir(str(ROOT / "conf"), version_base="1.3"):
+        config = settings.resolve(compose("config", [*model, option, f"{key}={value}"]))
+    build = settings.build_tagger if settings.is_tagging(config) else settings.build_segmenter
+    assert attrgetter(key)(build(config)) == value
+
+
+def test_a_reference_that_is_the_text_itself_is_pointed_out(cli):
+    assert "gold leaks" in cli("select.reference=sample", "iterations=0", "report=false").err
+
+
+def test_rules_reach_the_model(cli):
+    (cli.folder / "zh.txt").write_text("他在1999年用Vim写#ab好a'b\n", "utf-8")
+    keys = "data.rules=[numbers,foreign]", 'data.patterns=["#[a-z]+"]', 'data.letters=["\'"]'
+    data = "data=file", "data.path=zh.txt", "report=false"
+    run = cli(*data, *keys, "data.punctuation=true", "init=all", "iterations=0")
+    assert run.text("segmented.txt") == "他 在 1999 年 用 Vim 写 #ab 好 a'b\n"
+    applied = cli(*data, "mode=apply", f"model_path={run.folder}/model.npz")
+    assert {"Vim", "#ab", "a'b"} <= set(applied.text("segmented.txt").split())
 
 
 @pytest.mark.parametrize("option", options("anneal", "decode"))
@@ -80,7 +126,7 @@ def test_every_study_at_a_tiny_size(cli, small, study, grid):
 def test_the_best_preset_is_the_same_from_python(cli, small):
     run = cli(*small, "experiment=best")
     built = settings.build_segmenter(json.loads(run.text("run.json"))["config"])
-    assert built == sg.Segmenter.best(digraphs=[])
+    assert built == sg.Segmenter.best(digraphs=[], rules=[], patterns=[], letters=[])
     assert len(read_table(run.folder / "candidates.csv")) == 14
 
 

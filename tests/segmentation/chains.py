@@ -6,7 +6,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 import segmenter as sg
-from segmenter.corpus.text import Text, TextRules
+from segmenter.corpus.rules import TextRules
+from segmenter.corpus.text import Text
 from segmenter.segmentation.bayes.bases.measure import BaseMeasure
 from segmenter.segmentation.supervision import word_list
 
@@ -15,8 +16,12 @@ corpora = st.lists(st.text("ab", min_size=1, max_size=40), min_size=1, max_size=
 seeds = st.integers(0, 1000)
 
 
+def parse(lines):
+    return Text.parse(lines, TextRules()).corpus
+
+
 def make_chain(sentences, model, sampler=None, base=None, p=0.5, seed=0, words=()):
-    corpus = Text.parse(sentences, TextRules()).corpus
+    corpus = parse(sentences)
     listed = word_list(words, TextRules(), corpus.alphabet)
     measure = BaseMeasure(corpus, base or sg.UniformBase(), model.beta, listed, 0.3)
     rng = np.random.default_rng(seed)

@@ -52,6 +52,34 @@ def test_bigram_frequencies_match_enumeration(parameters):
     assert oracles.distance(counts, oracles.tempered(bigram_joints(parameters), 1)) < TOLERANCE
 
 
+@pytest.mark.parametrize("model", [sg.DirichletProcess(0.4, 0.5, 1.5), bigram(0.3, 1.0, 0.6, 0.5)])
+def test_enumeration_with_constraints_a_word_list_and_a_bigram_base(model):
+    sentences, words = ["ababa", "aab"], {"ab", "bb"}
+    log_g0 = oracles.with_word_list(oracles.log_g0(sentences, 0.5, "bigram"), words, 0.3)
+
+    def log_joint(split):
+        if isinstance(model, sg.DirichletProcess):
+            return oracles.dp_log_joint(split, 0.4, 1.5, log_g0)
+        return math.log(oracles.bigram_joint(split, 0.3, 1.0, 0.6, 0.5, log_g0))
+
+    joints = {
+        bits: log_joint(oracles.split(sentences, bits))
+        for bits in oracles.segmentations(sentences)
+        if not bits[1] and bits[5]
+    }
+    lines = ["ab\u2060aba", "a ab"]
+    chain, rng = make_chain(lines, model, sg.BlockedSampler(), sg.BigramBase(), words=words)
+    counts = visits(chain, rng, 1, SWEEPS)
+    assert counts.keys() <= joints.keys()
+    assert oracles.distance(counts, oracles.tempered(joints, 1)) < TOLERANCE
+
+
+def test_no_word_is_ever_over_the_cap():
+    options = {"init": sg.NoBoundaries(), "decode": sg.BestSample(), "iterations": 1}
+    result = sg.Segmenter(sampler=sg.BlockedSampler(2), **options).fit(["abcdefgh"] * 3).result
+    assert max(map(len, result.lexicon)) <= 2
+
+
 def test_a_cap_samples_the_words_within_it():
     parameters = 0.3, 1.0, 0.6, 0.5
     allowed = {

@@ -42,3 +42,19 @@ def test_a_cut_inside_a_unit_is_wrong():
 def test_other_text_is_reported(predicted, message):
     with pytest.raises(sg.InputError, match=message):
         sg.evaluate(predicted, ["a b", "c d"])
+
+
+def test_training_and_evaluation_give_one_score():
+    units, gold = [["t", "s", "a"], ["ts", "a"], ["a"]], ["ts a", "ts a", "a"]
+    homographs = sg.Segmenter(init=sg.AllBoundaries(), iterations=0).fit(units, gold=gold).result
+    assert homographs.metrics.items() >= sg.evaluate(homographs.lines, gold, units=units).items()
+    model = sg.Segmenter(init=sg.NoBoundaries(), iterations=0, digraphs=["ng"])
+    digraph = model.fit(["sango"], gold=["san go"]).result
+    assert (
+        digraph.metrics["token_fscore"] == sg.evaluate(["sango"], ["san go"])["token_fscore"] == 0
+    )
+
+
+def test_gold_in_the_text_is_pointed_out():
+    with pytest.warns(sg.InputWarning, match="gold leaks"):
+        sg.Segmenter(iterations=0).fit(["a b c"], gold=["a b c"])

@@ -77,6 +77,8 @@ class Inputs:
                 return formats.wordseg(lines, path, self.data["unit"])
             case "boundaries":
                 sentences = formats.boundaries(lines, path, self.lines(gold), gold)
+            case "conllu" if spaces == "symbol":
+                return formats.plain(tagged.surface_text(lines, path))
             case "conllu":
                 sentences = formats.from_words(tagged.surface_tokens(lines, path))
             case _:
@@ -117,7 +119,7 @@ class Inputs:
             return tagged.word_tag_lines(self.lines(path), path)
         return tagged.conllu_words(self.lines(path), path, self.data["tagset"])
 
-    def to_tag(self) -> Iterator[tuple[list[str], list[str] | None]]:
+    def to_tag(self) -> Iterator[tuple[list[str], list[str | None] | None]]:
         """The words of `data.test`, or else of `data.path`, and their tags if the file has any."""
         path, key = (
             (self.data["test"], "test_format")

@@ -11,6 +11,7 @@ from segmenter.errors import InputError
 from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.modes.task import Outcome, Task, known
 from segmenter.pipeline.run import outputs
+from segmenter.pipeline.settings import text_rules
 from segmenter.report.excerpts import EXCERPT_SIZE, MARK, SegmentedText, TaggedText
 
 _Item = TypeVar("_Item")
@@ -39,6 +40,9 @@ def apply_segmenter(task: Task, model: Segmenter) -> Outcome:
             f"data.spaces={data['spaces']} does not suit a model whose spaces are {model.spaces}"
         )
     model.punctuation = data["punctuation"] or model.punctuation
+    added = text_rules(task.config)
+    for name in "rules", "patterns", "letters":
+        setattr(model, name, [*getattr(model.text_rules, name), *getattr(added, name)])
     separator = task.config["separator"] or model.output_separator
     sentences, ahead = tee(Inputs(task.config, streaming=True).sentences())
     pairs = zip(model.segment((sentence.line for sentence in ahead), MARK), sentences, strict=True)
@@ -54,14 +58,20 @@ def apply_segmenter(task: Task, model: Segmenter) -> Outcome:
     if gold is None:
         return Outcome({}, text)
     return Outcome(
-        evaluate(text.spaced(), gold, units=[sentence.line for _, sentence in kept]), text
+        evaluate(
+            text.spaced(),
+            gold,
+            units=[sentence.line for _, sentence in kept],
+            digraphs=model.digraphs,
+        ),
+        text,
     )
 
 
 def apply_tagger(task: Task, model: Tagger) -> Outcome:
     sentences, ahead = tee(Inputs(task.config, streaming=True).to_tag())
     pairs = zip(model.viterbi(words for words, _ in ahead), sentences, strict=True)
-    kept: list[tuple[list[str], tuple[list[str], list[str] | None]]] = []
+    kept: list[tuple[list[str], tuple[list[str], list[str | None] | None]]] = []
     pairs_kept = _kept(pairs, kept, lambda pair: 20 * len(pair[0]) if pair[1][1] is None else None)
     outputs.write_text(
         task.folder / "tagged.txt",

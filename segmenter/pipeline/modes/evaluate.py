@@ -6,7 +6,7 @@ from itertools import zip_longest
 from segmenter import evaluate
 from segmenter.corpus import tagged
 from segmenter.corpus.alignment import check_same_text
-from segmenter.corpus.text import nfc
+from segmenter.corpus.characters import nfc, words_of
 from segmenter.errors import InputError
 from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.modes.task import Outcome, Task, known
@@ -26,8 +26,10 @@ def evaluate_words(task: Task) -> Outcome:
         raise InputError(f"separator {separator!r} cannot mark boundaries: the text holds it too")
     predicted = [line.replace(separator, " ") for line in inputs.predicted(path)]
     check_same_text(predicted, path, gold, "the gold")
-    metrics = evaluate(predicted, gold, units=[sentence.line for sentence in sentences])
-    lexicon = Counter(word for line in predicted for word in nfc(line).split())
+    task.judge.check_apart(gold)
+    units = [sentence.line for sentence in sentences]
+    metrics = evaluate(predicted, gold, units=units, digraphs=task.config["data"]["digraphs"])
+    lexicon = Counter(word for line in predicted for word in words_of(line))
     text = SegmentedText(
         list(filter(str.strip, predicted)), list(filter(str.strip, gold)), lexicon=lexicon
     )
@@ -46,5 +48,5 @@ def evaluate_tags(task: Task) -> Outcome:
             raise InputError(
                 f"{path}, sentence {number} lacks the gold's words: {' '.join(wanted)[:60]!r}"
             )
-    text = TaggedText(words, [[tag for _, tag in sentence] for sentence in predicted], gold)
+    text = TaggedText(words, [[str(tag) for _, tag in sentence] for sentence in predicted], gold)
     return Outcome(text.scores(), text)

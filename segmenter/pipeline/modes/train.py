@@ -13,6 +13,7 @@ def train_segmenter(task: Task) -> Outcome:
     model, inputs = settings.build_segmenter(task.config), Inputs(task.config)
     sentences = list(inputs.sentences())
     gold = known([sentence.gold for sentence in sentences])
+    task.judge.check_apart(["".join(sentence.line) for sentence in sentences])
     result = model.fit(
         [sentence.line for sentence in sentences],
         gold=gold,

@@ -108,7 +108,8 @@ class _Job:
             try:
                 stop.patient = False
                 stop.check(self.sweep)
-                objective = self._work()
+                with console.plain_warnings():
+                    objective = self._work()
                 run.status = FINISHED
             finally:
                 stop.patient = True

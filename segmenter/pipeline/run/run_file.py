@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from segmenter.errors import InputError
-from segmenter.pipeline.settings import Config
+from segmenter.pipeline.settings import Config, brought_up_to_date
 from segmenter.storage import replacing
 
 VERSION = 1
@@ -48,7 +48,7 @@ class RunFile:
             contents = json.loads((folder / NAME).read_text("utf-8"))
             if contents.pop("version") > VERSION:
                 raise InputError(f"{folder} was written by a newer release: upgrade segmenter")
-            return cls(**contents)
+            return cls(**contents | {"config": brought_up_to_date(contents["config"])})
         except InputError:
             raise
         except (OSError, ValueError, LookupError, TypeError, AttributeError):

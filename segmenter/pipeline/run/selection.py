@@ -2,15 +2,23 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from segmenter.corpus.alignment import bare
+from segmenter.corpus.characters import nfc
 from segmenter.corpus.formats import spaced_sentences
 from segmenter.corpus.lines import read_lines
 from segmenter.corpus.tagged import word_tag_lines
-from segmenter.corpus.text import nfc
-from segmenter.errors import InputError, check_choice, check_flag, check_integer, check_probability
+from segmenter.errors import (
+    InputError,
+    check_choice,
+    check_flag,
+    check_integer,
+    check_probability,
+    warn,
+)
 from segmenter.mcmc.chain import Record
 from segmenter.pipeline.data.corpora import CORPORA, locate
 from segmenter.pipeline.settings import Config
@@ -57,11 +65,11 @@ class Judge:
                 raise InputError("give select.ratio or select.reference, not both")
         if self.tokens is not None:
             check_integer("select.tokens", self.tokens, 1)
-        self.reference = None
+        self.reference, self._reference_lines = None, set()
         if select["reference"]:
-            self.reference = self._folded(
-                _reference_words(select["reference"], config["data"]["encoding"])
-            )
+            lines = list(_reference_lines(select["reference"], config["data"]["encoding"]))
+            self.reference = self._folded(Counter(word for line in lines for word in line.split()))
+            self._reference_lines = set(map(bare, lines))
         if self.chosen == "ratio_gap" and not self.has_target:
             raise InputError("objective=ratio_gap needs select.ratio or select.reference")
 
@@ -69,6 +77,16 @@ class Judge:
         """Spare the user a whole run whose objective needs gold that is not there."""
         if self.chosen in ("bpa", "accuracy", *_SCORES):
             self.objective(record)
+
+    def check_apart(self, lines: Sequence[str]) -> None:
+        """A reference that is the text itself gives away part of the answer."""
+        if self._reference_lines:
+            own = set(map(bare, lines)) - {""}
+            if 2 * len(own & self._reference_lines) > min(len(own), len(self._reference_lines)):
+                warn(
+                    "select.reference holds the text's own sentences, so their gold leaks into "
+                    "the ranking: use another text"
+                )
 
     def _folded(self, lexicon: Counter[str]) -> list[int]:
         folded: Counter[str] = Counter()
@@ -103,14 +121,13 @@ class Judge:
         return self.chosen or next((key for key in _DEFAULTS if key in metrics), None)
 
 
-def _reference_words(reference: str, encoding: str) -> Counter[str]:
+def _reference_lines(reference: str, encoding: str) -> Iterable[str]:
     if reference not in CORPORA:
-        lines = spaced_sentences(read_lines(reference, encoding), reference)
-        return Counter(word for line in lines for word in line.split())
+        return spaced_sentences(read_lines(reference, encoding), reference)
     check_choice("select.reference, unless it is a file,", reference, _REFERENCES)
     path = locate(_REFERENCES[reference])["path"]
     if reference == "ewt_text":
-        return Counter(
-            word for sentence in word_tag_lines(read_lines(path), path) for word, _ in sentence
+        return (
+            " ".join(word for word, _ in pairs) for pairs in word_tag_lines(read_lines(path), path)
         )
-    return _reference_words(path, "utf-8")
+    return _reference_lines(path, "utf-8")

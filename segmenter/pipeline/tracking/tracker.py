@@ -56,7 +56,7 @@ class Tracker:
                 run.run_id = found[0].info.run_id
                 client.update_run(run.run_id, status=RUNNING)
                 self.logged = max(
-                    (m.step for m in client.get_metric_history(run.run_id, "tau")), default=-1
+                    (m.step for m in client.get_metric_history(run.run_id, "nbc")), default=-1
                 )
             else:
                 tags = {"key": run.key, "folder": str(self.folder), "version": __version__}
@@ -89,7 +89,7 @@ class Tracker:
     def queue(self, metrics: Record, step: int) -> None:
         from mlflow.entities import Metric
 
-        # Whole records only, so that a resumed run can tell from tau alone what was sent.
+        # Whole records only, so that a resumed run can tell from NBC alone what was sent.
         if not self.pending or len(self.pending[-1]) + len(metrics) > _BATCH:
             self.pending.append([])
         now = int(time.time() * 1000)

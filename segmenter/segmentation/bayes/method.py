@@ -30,6 +30,10 @@ class ChainMethod(Method):
     def __post_init__(self) -> None:
         self.sampler.check(self.model)
 
+    @property
+    def skips_repeats(self) -> bool:
+        return self.init.searches
+
     def check_size(self, characters: int) -> None:
         if (self.sampler.has_lattice or self.init.searches) and characters > MAX_LATTICE_CORPUS:
             raise InputError(

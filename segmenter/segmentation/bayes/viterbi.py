@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from segmenter.arrays import Array
-from segmenter.corpus.corpus import BREAK, Corpus
+from segmenter.arrays import Array, positions_of
+from segmenter.corpus.corpus import BREAK, JOIN, Corpus
 from segmenter.jit import cast_int, kernel
 from segmenter.segmentation.bayes.bases.spelling import SpanWeights
 from segmenter.segmentation.bayes.restaurants.franchise import (
@@ -83,6 +83,8 @@ def _decode(
                     score += math.log(backoff(franchise, ids[row, column]))
                 if score > backed_off:
                     backed_off, best_column = score, column
+            if start > first and constraints[start - 1] == JOIN:
+                backed_off, contexts = -np.inf, 0
             node, spelled = EDGE, backed_off + log_novel
             for column in range(max_length):
                 position, place = np.uint64(start + column), np.uint64(min(column, last_column))
@@ -127,17 +129,21 @@ def segment(
     franchise: Franchise, corpus: Corpus, units: Array, weights: SpanWeights, max_length: int
 ) -> Array:
     """Labels for `corpus`, whose units in the model's own alphabet are `units`."""
-    labels = np.zeros(len(units), np.uint8)
+    # A word that no lattice could hold is decoded without its middle.
+    starts, ends = corpus.unbreakable(max_length)
+    kept = np.delete(np.arange(len(units)), positions_of(starts + 1, ends - max_length + 1))
+    labels, found = np.zeros(len(units), np.uint8), np.zeros(len(kept), np.uint8)
     _decode(
         franchise,
-        units,
-        corpus.constraints,
-        corpus.offsets,
-        weights,
+        units[kept],
+        corpus.constraints[kept],
+        np.searchsorted(kept, corpus.offsets),
+        weights._replace(gram=weights.gram[kept]),
         np.empty((_RING, max_length)),
         np.empty((_RING, max_length), np.int32),
         np.empty(max_length, np.int64),
         np.empty((len(units) + 1, max_length), np.uint8),
-        labels,
+        found,
     )
+    labels[kept] = found
     return labels

@@ -10,7 +10,7 @@ from segmenter.arrays import Array, offsets_of, positions_of
 from segmenter.corpus.corpus import Corpus
 from segmenter.errors import check_integer, check_positive, check_probability
 from segmenter.mcmc.options import Option
-from segmenter.segmentation.bayes.bases.spelling import Level, Spelling
+from segmenter.segmentation.bayes.bases.spelling import Level, Spelling, check_order
 
 
 class Base(Option, ABC):
@@ -84,6 +84,7 @@ class LearnedBase(Base):
 
     def fit(self, corpus: Corpus, beta: float, starts: Array, ends: Array) -> Spelling:
         radix = len(corpus.alphabet) + 2
+        check_order(self.order, radix)
         edge = radix - 1
         slots = offsets_of(ends - starts + 1)
         symbols = np.full(slots[-1], edge, np.int64)

@@ -40,6 +40,11 @@ def _look_up(keys: Array, values: Array, wanted: Array, default: float) -> Array
     return np.where(keys[found] == wanted, values[found], default)
 
 
+def check_order(order: int, radix: int) -> None:
+    if radix**order >= 2**63:
+        raise InputError(f"base.order={order} is too high for {radix - 2:,} distinct units")
+
+
 class Grams(NamedTuple):
     """The distinct n-grams of a text, and which of them ends at each position."""
 
@@ -50,8 +55,7 @@ class Grams(NamedTuple):
     def of(cls, units: Array, radix: int, order: int) -> "Grams":
         if order == 1:
             return cls(np.arange(radix), units)
-        if radix**order >= 2**63:
-            raise InputError(f"base.order={order} is too high for {radix - 2:,} distinct units")
+        check_order(order, radix)
         keys = units.astype(np.int64)
         for back in range(1, order):
             keys[back:] += units[:-back] * np.int64(radix**back)

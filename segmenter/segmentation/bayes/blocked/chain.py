@@ -4,13 +4,15 @@ import math
 
 import numpy as np
 
-from segmenter.arrays import Array, Arrays, positions_of
-from segmenter.corpus.corpus import FREE
+from segmenter.arrays import Array, Arrays
+from segmenter.corpus.corpus import BREAK, JOIN
+from segmenter.jit import kernel
 from segmenter.mcmc.chain import Record
 from segmenter.segmentation.bayes.bases.measure import BaseMeasure
 from segmenter.segmentation.bayes.bases.spelling import fill_log_g0
-from segmenter.segmentation.bayes.blocked import kernel, type_moves
+from segmenter.segmentation.bayes.blocked import type_moves
 from segmenter.segmentation.bayes.blocked.forward import new_lattice
+from segmenter.segmentation.bayes.blocked.kernel import sweep
 from segmenter.segmentation.bayes.chain import WordChain
 from segmenter.segmentation.bayes.restaurants import seating
 from segmenter.segmentation.bayes.restaurants.franchise import Franchise, Parameters, new_franchise
@@ -20,6 +22,20 @@ from segmenter.segmentation.lexicon.word_table import WordTypes, word_ends
 
 # Seating the initial words, a sweep's proposals, and the overlap of its windows.
 _ROOM_A_UNIT = 6
+
+
+@kernel
+def _cut_to_length(labels: Array, constraints: Array, max_length: int) -> bool:
+    """Cut as late as is allowed, and at every BREAK. Returns whether any label changed."""
+    changed, start, allowed = False, 0, 0
+    for site in range(len(labels)):
+        if site - start == max_length and allowed > start:
+            changed, labels[allowed - 1], start = True, 1, allowed
+        if constraints[site] == BREAK and not labels[site]:
+            changed, labels[site] = True, 1
+        allowed = allowed if constraints[site] == JOIN else site + 1
+        start = site + 1 if labels[site] else start
+    return changed
 
 
 class BlockedChain(WordChain):
@@ -40,6 +56,7 @@ class BlockedChain(WordChain):
     ) -> None:
         super().__init__(model, measure, labels)
         self.max_length, self.type_moves_every, self.sweeps = max_length, type_moves_every, 0
+        self.constraints = measure.corpus.isolating(max_length)
         self.closes = np.zeros(len(labels), bool)
         self.closes[measure.corpus.offsets[1:] - 1] = True
         self.places = np.zeros(2 * len(labels), np.int32)
@@ -50,9 +67,13 @@ class BlockedChain(WordChain):
         self.recount()
         weights = self.measure.weights(self.types)
         self.weights = weights._replace(stop=weights.stop + math.log(self.parameters.word_share))
-        constraints = self.measure.corpus.constraints
         self.tokens = Tokens(
-            self.measure.units, self.labels, constraints, self.closes, self.places, self.weights
+            self.measure.units,
+            self.labels,
+            self.constraints,
+            self.closes,
+            self.places,
+            self.weights,
         )
 
     def empty_franchise(self) -> tuple[Franchise, Array]:
@@ -66,6 +87,10 @@ class BlockedChain(WordChain):
 
     def jump_to(self, labels: Array, rng: np.random.Generator) -> None:
         self.labels[:] = labels
+        self._seat_afresh(rng)
+        self._cut_long_words(rng)
+
+    def _seat_afresh(self, rng: np.random.Generator) -> None:
         self.settle()
         franchise, customers = self.empty_franchise()
         seating.seat_all(franchise, customers, len(customers), rng)
@@ -87,17 +112,8 @@ class BlockedChain(WordChain):
 
     def _cut_long_words(self, rng: np.random.Generator) -> None:
         """The lattice could never leave a word that it cannot hold."""
-        if (self.types.ends - self.types.starts).max() <= self.max_length:
-            return
-        ends = word_ends(self.labels)
-        starts = np.concatenate(([0], ends[:-1]))
-        pieces = (ends - starts - 1) // self.max_length
-        numbers = positions_of(np.ones_like(pieces), pieces + 1)
-        sites = np.repeat(starts, pieces) + numbers * self.max_length - 1
-        sites = sites[self.measure.corpus.constraints[sites] == FREE]
-        if len(sites):
-            self.labels[sites] = 1
-            self.jump_to(self.labels, rng)
+        if _cut_to_length(self.labels, self.constraints, self.max_length):
+            self._seat_afresh(rng)
 
     def _move_types(self, rng: np.random.Generator) -> int:
         franchise, customers = self.seated_franchise()
@@ -115,7 +131,7 @@ class BlockedChain(WordChain):
             franchise, _ = self.seated_franchise()
 
     def sweep(self, tau: float, rng: np.random.Generator) -> Record:
-        self._cut_long_words(rng)
+        self._cut_long_words(rng)  # a version 1 checkpoint may hold some
         record: Record = {}
         if self.type_moves_every:
             record["type_moves"] = (
@@ -124,7 +140,7 @@ class BlockedChain(WordChain):
         self.sweeps += 1
         franchise, _ = self.seated_franchise()
         corpus = self.measure.corpus
-        record["acceptance_rate"] = kernel.sweep(
+        record["acceptance_rate"] = sweep(
             franchise,
             self.tokens,
             new_lattice(self.tokens, self.max_length, tau),

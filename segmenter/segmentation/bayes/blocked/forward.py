@@ -9,7 +9,7 @@ w starts at i, and the bigram is ``p(w | v) = direct(v, w) + backoff(v) p(w)``::
 
 So backing off is summed once a position, and only known words v and w need the second term. For
 a new word p(w) is ``novel_share * G0(w)``, and G0 grows by a factor a unit. Each row is divided by
-its total. Every probability is raised to tau.
+its total. Every probability is raised to tau. No word starts after a JOIN, or runs past a BREAK.
 """
 
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segmenter.arrays import Array
-from segmenter.corpus.corpus import BREAK
+from segmenter.corpus.corpus import BREAK, JOIN
 from segmenter.jit import inline, kernel, prefetch_item, rarely, record
 from segmenter.segmentation.bayes.restaurants.franchise import (
     EDGE,
@@ -220,7 +220,9 @@ def forward(
     for position in range(first, last):
         start, row = np.uint64(position - first), np.uint64(position - first + 1)
         begun = 0.0
-        if position == first or low <= position < high:
+        if position == first or (
+            low <= position < high and tokens.constraints[np.uint64(position - 1)] != JOIN
+        ):
             begun = novel * lattice.backed_off[start]
             prefix = lattice.prefixes[np.uint64(alive)]
             prefix.row, prefix.node, prefix.scale, alive = start, EDGE, 1.0, alive + 1

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from segmenter.arrays import Array
-from segmenter.corpus.corpus import FREE
+from segmenter.corpus.corpus import FREE, JOIN
 from segmenter.jit import inline, kernel, prefetch_item
 from segmenter.segmentation.bayes.blocked.forward import WINDOW, Lattice, forward, tempered
 from segmenter.segmentation.bayes.restaurants.franchise import (
@@ -152,6 +152,26 @@ def _prefetch_sentence(tokens: Tokens, first: int, last: int) -> None:
         prefetch_item(tokens.weights.gram, position)
 
 
+@inline
+def _next_long_word(constraints: Array, first: int, last: int, max_length: int) -> tuple[int, int]:
+    """The first span that cannot be cut and does not fit in the lattice, or an empty one."""
+    start = first
+    for site in range(first, last):
+        if constraints[site] != JOIN:
+            if site - start >= max_length:
+                return start, site + 1
+            start = site + 1
+    return last, last
+
+
+@inline
+def _any_free(constraints: Array, first: int, last: int) -> bool:
+    free = False
+    for site in range(first, last):
+        free |= constraints[site] == FREE
+    return free
+
+
 @kernel
 def sweep(
     franchise: Franchise,
@@ -169,18 +189,19 @@ def sweep(
     for index, sentence in enumerate(order):
         upcoming = order[min(index + 1, len(order) - 1)]
         _prefetch_sentence(tokens, offsets[upcoming], offsets[upcoming + 1])
-        first, last = offsets[sentence], offsets[sentence + 1]
-        free = False
-        for site in range(first, last):
-            free |= tokens.constraints[site] == FREE
-        if not free:
-            _reseat(franchise, tokens, first, last, old, rng)
-            continue
-        # The windows do not depend on the state, so each is a valid block.
-        low = first + 1
-        high = last if last - low <= WINDOW else low + 1 + int(rng.random() * WINDOW)
-        while low < last:
-            accepted += _resample(franchise, tokens, lattice, low, high, tau, old, new, rng)
-            proposed += 1
-            low, high = high, min(high + WINDOW, last)
+        first, end = offsets[sentence], offsets[sentence + 1]
+        while first < end:
+            last, onward = _next_long_word(tokens.constraints, first, end, lattice.alpha.shape[1])
+            if _any_free(tokens.constraints, first, last):
+                # The windows do not depend on the state, so each is a valid block.
+                low = first + 1
+                high = last if last - low <= WINDOW else low + 1 + int(rng.random() * WINDOW)
+                while low < last:
+                    accepted += _resample(franchise, tokens, lattice, low, high, tau, old, new, rng)
+                    proposed += 1
+                    low, high = high, min(high + WINDOW, last)
+                first = last
+            if first < onward:
+                _reseat(franchise, tokens, first, onward, old, rng)
+            first = onward
     return accepted / proposed if proposed else 1.0

@@ -126,7 +126,7 @@ def site_log_odds(
 
 @inline
 def _weight(words: WordCounts, word: int, own: float, mass: float) -> float:
-    return max(words.counts[np.uint64(word)] - own, 0.0) + mass
+    return max(words.padded[np.uint64(word + 1)] - own, 0.0) + mass
 
 
 @inline

@@ -25,10 +25,13 @@ class WordCounts(NamedTuple):
         Of the substrings; HASHED for listed words, whose bonus is in `table`.
     counts : (ids,) int32
         That of UNIQUE stays 0: such a word has no token but the one being resampled.
+    padded
+        `counts` after one more element, since the sweep reads a count before it checks for HASHED.
     """
 
     ids: Array
     counts: Array
+    padded: Array
     table: WordTable
 
 
@@ -43,9 +46,8 @@ def new_counts(measure: BaseMeasure) -> WordCounts:
     listed[UNIQUE] = False
     if listed.any():
         ids[listed[ids]] = HASHED
-    # One element before the start, since the sweep reads counts[HASHED] before it checks the id.
-    counts = np.zeros(count + 1, np.int32)[1:]
-    return WordCounts(ids.ravel(), counts, word_table.empty_like(measure.table))
+    padded = np.zeros(count + 1, np.int32)
+    return WordCounts(ids.ravel(), padded[1:], padded, word_table.empty_like(measure.table))
 
 
 def refill(words: WordCounts, measure: BaseMeasure, labels: Array, bonus: float) -> None:

@@ -91,7 +91,7 @@ class _Search:
     def attempt(self, exponent: float) -> tuple[Record, Array]:
         # The same draws for every candidate, so that the exponent is what differs.
         rng, measure = np.random.default_rng(self.seed), self.context.measure
-        labels = self.em.segment(exponent, self.init.passes, rng, self._check_wanted)
+        labels = self.em.decode(self.em.fit(exponent, self.init.passes, rng, self._check_wanted))
         chain = self.context.sampler.without_search().chain(
             self.context.model, measure, labels, rng
         )

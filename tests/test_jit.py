@@ -1,0 +1,37 @@
+import json
+import os
+import subprocess
+import sys
+
+from segmenter import jit
+from tests.helpers import ROOT
+
+RUNS = """
+import json, segmenter as sg
+from tests.helpers import UNSPACED
+lines, found = UNSPACED[:12] + ["a\u2060b\u2060c"], []
+for model in (
+    sg.Segmenter(iterations=2, base=sg.BigramBase(), anneal=sg.LinearSchedule()),
+    sg.Segmenter.best(iterations=2, init=sg.EMInit(exponent=1.5, passes=1, iterations=1)),
+):
+    found += model.fit(lines, words=["the"]).result.lines + model.segment(UNSPACED[12:15])
+tagger = sg.Tagger(iterations=3).fit([[("a", "X"), ("b", "Y")], [("b", "X")]])
+print(json.dumps([found, tagger.sample([["a", "b"]]).tags, tagger.viterbi([["b", "a"]])]))
+"""
+
+
+def test_kernels_give_the_same_in_the_interpreter():
+    compiled, interpreted = (
+        subprocess.check_output(
+            [sys.executable, "-c", RUNS], cwd=ROOT, env=os.environ | {"NUMBA_DISABLE_JIT": flag}
+        )
+        for flag in "01"
+    )
+    assert json.loads(compiled) == json.loads(interpreted)
+
+
+def test_a_changed_constant_renews_the_cache(monkeypatch):
+    kernel, source = "segmenter.segmentation.bayes.pointwise.kernel", jit._source
+    before = jit.source_digest(kernel)
+    monkeypatch.setattr(jit, "_source", lambda name: source(name).replace("= 0, 1, 2", "= 2, 1, 0"))
+    assert jit.source_digest(kernel) != before
