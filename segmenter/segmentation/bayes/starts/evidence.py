@@ -97,12 +97,23 @@ def predict_in_turn(symbols: Array, log_base: Array, order: int) -> Array:
 
     chosen = {"discount": np.full(order, 0.6), "strength": np.full(order, 1.0)}
     best = predict(**chosen)
+
+    def attempt(level: int, **values: float) -> None:
+        nonlocal chosen, best
+        at_level = np.arange(order) == level
+        tried = chosen | {key: np.where(at_level, values[key], chosen[key]) for key in values}
+        changed = any(values[key] != chosen[key][level] for key in values)
+        if changed and (log_p := predict(**tried)).sum() > best.sum():
+            chosen, best = tried, log_p
+
     for level in range(order):
-        for name, values in ("strength", _STRENGTHS), ("discount", _DISCOUNTS):
-            for value in values:
-                tried = chosen | {name: np.where(np.arange(order) == level, value, chosen[name])}
-                if value != chosen[name][level] and (log_p := predict(**tried)).sum() > best.sum():
-                    chosen, best = tried, log_p
+        for strength in _STRENGTHS:
+            attempt(level, strength=strength)
+        for discount in _DISCOUNTS:
+            attempt(level, discount=discount)
+    # A higher discount can stand in for strength, along a ridge that single steps cannot climb.
+    for discount in _DISCOUNTS[-2:]:
+        attempt(order - 1, discount=discount, strength=1.0)
     return best
 
 
