@@ -21,6 +21,7 @@ ui: .venv/.requirements
 	$(BIN)/python run.py --ui
 
 benchmark: .venv/.requirements
+	$(PIP_INSTALL) -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks $(ARGS)
 
 COMMA := ,

@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import processes, sweeps
+from benchmarks import processes, sweeps, world
 
 # Whole runs go first, while this process is small: a child's peak memory starts at its parent's.
 BENCHMARKS = {
@@ -10,10 +10,14 @@ BENCHMARKS = {
     "scaling": processes.scaling,
     "tagger_memory": processes.tagger_memory,
     "best": processes.best,
+    "universal": processes.universal,
     "pointwise": sweeps.pointwise,
     "blocked": sweeps.blocked,
     "tagger": sweeps.tagger,
     "apply": sweeps.apply,
+    "world": world.table,
+    "new_text": world.new_text,
+    "sizes": world.sizes,
 }
 
 chosen = set(sys.argv[1:] or BENCHMARKS)

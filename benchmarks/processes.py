@@ -95,3 +95,15 @@ def best() -> Iterator[str]:
         yield f"CBT: {small} (about 300 s, at most 1,500 MB)"
         large = measure(folder, "experiment=best", *_enlarged(folder, 2))
         yield f"twice CBT: {_growth(small, large)}"
+
+
+def universal() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        presets = "experiment=universal", "experiment=best"
+        for preset in presets:
+            measure(folder, preset, "iterations=1")
+        own, other = (measure(folder, preset, "data=cbt") for preset in presets)
+        ratio = own.seconds / other.seconds
+        yield f"CBT: {own} (under 1,000 MB), {ratio:.2f} of the time of best (at most 0.25)"
+        large = measure(folder, presets[0], *_enlarged(folder, 10))
+        yield f"ten times CBT: {_growth(own, large)} (at most 12)"

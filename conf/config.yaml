@@ -79,14 +79,15 @@ hydra:
 
       Usage: segmenter [-m] [GROUP=OPTION | KEY=VALUE]...    (in a checkout: python run.py ...)
 
-        experiment=best data=file data.path=my.txt     the most accurate segmenter, on your text
+        experiment=universal data=file data.path=my.txt   the most accurate segmenter, on your text
         -m model.gamma=0.1,0.5 anneal=linear           a sweep, in parallel
         model=hmm decode=mbr iterations=1000           tagging
         mode=apply model_path=RUN/model.npz data=file data.path=new.txt
         mode=evaluate predicted=out.txt data=brent     score any tool's output
         resume=RUN                                     continue a run that was stopped
         --ui                                           compare runs in the MLflow UI
+        --learn-weights FOLDER FILE                    train model=cues again, on spaced texts
         --cfg job                                      every key and its value
 
-      Groups (every experiment but `best` is a sweep):
+      Groups (every experiment but `universal` and `best` is a sweep):
       $APP_CONFIG_GROUPS

@@ -7,6 +7,7 @@ from segmenter.api.loading import load
 from segmenter.api.scoring import evaluate
 from segmenter.api.segmenting import Segmenter
 from segmenter.api.tagging import Tagger
+from segmenter.api.weights import learn_weights
 from segmenter.corpus.lines import read_lines
 from segmenter.errors import InputError, InputWarning
 from segmenter.mcmc.estimates import BestSample, LastSample, MinimumBayesRisk
@@ -30,6 +31,7 @@ from segmenter.segmentation.bayes.models import DirichletProcess, PitmanYorBigra
 from segmenter.segmentation.bayes.samplers import BlockedSampler, PointwiseSampler
 from segmenter.segmentation.bayes.starts.em_init import EMInit
 from segmenter.segmentation.bayes.starts.inits import AllBoundaries, Init, NoBoundaries, RandomInit
+from segmenter.segmentation.cues.method import CueModel
 from segmenter.tagging.hmm import HiddenMarkovModel
 
 __version__ = "1.0.0"
@@ -41,6 +43,7 @@ __all__ = [
     "BigramBase",
     "BlockedSampler",
     "ConstantSchedule",
+    "CueModel",
     "DirichletProcess",
     "EMInit",
     "GeometricSchedule",
@@ -65,6 +68,7 @@ __all__ = [
     "UniformBase",
     "UnigramBase",
     "evaluate",
+    "learn_weights",
     "load",
     "read_lines",
 ]

@@ -69,6 +69,7 @@ class Cli:
         folder = self.folder / named.get("hydra.run.dir", f"run{self.count}")
         places = [] if "resume" in named else [f"hydra.run.dir={folder.name}"]
         places += [f"hydra.sweep.dir={folder.name}", "hydra.launcher.n_jobs=1"]
+        places *= not arguments or not arguments[0].startswith("--")
         self.monkeypatch.setattr(sys, "argv", ["run.py", *arguments, *places])
         handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
         self.capsys.readouterr()

@@ -12,6 +12,8 @@ import segmenter as sg
 from segmenter.corpus.characters import words_of
 from tests.helpers import ROOT, STORIES, UNSPACED, untimed
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*little to learn from")
+
 MARK = "\ue000"
 AWKWARD = st.sampled_from("ab \t\u3000\u00a0\u0301\u200d\u0600\u2028\x1c\r,กิ👩🇹가")
 texts = st.lists(
@@ -23,6 +25,7 @@ MODELS = [
     sg.Segmenter.best(
         iterations=2, separator=MARK, init=sg.EMInit(exponent=1.5, passes=1, iterations=1)
     ),
+    sg.Segmenter.universal(iterations=1, separator=MARK),
 ]
 models = st.sampled_from(MODELS)
 

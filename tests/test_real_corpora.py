@@ -133,3 +133,27 @@ def test_rules_keep_chinese_numbers_and_latin_words_whole(corpora):
 def test_two_editions_of_a_book(corpora):
     gold = read_lines(corpora / "cbt/cbt-original.txt")[:2000]
     assert fitted(sg.Segmenter.best(), gold).result.metrics["token_fscore"] > 0.68
+
+
+@pytest.mark.slow
+def test_the_universal_preset_on_many_languages(corpora):
+    paths = sorted((corpora / "world/test").glob("*.txt"))
+    if not paths:
+        pytest.skip("SEGMENTER_DATA has no world/ folder")
+    scores = [
+        fitted(sg.Segmenter.universal(), read_lines(path)).result.metrics["token_fscore"]
+        for path in paths
+    ]
+    assert sum(scores) / len(scores) > 0.72 and min(scores) > 0.5
+
+
+@pytest.mark.parametrize(
+    ("path", "least"),
+    [
+        ("brent/br-phono.txt", 0.89),
+        pytest.param("cbt/cbt-original.txt", 0.87, marks=pytest.mark.slow),
+    ],
+)
+def test_the_universal_preset_on_english(corpora, path, least):
+    result = fitted(sg.Segmenter.universal(), read_lines(corpora / path)).result
+    assert result.metrics["token_fscore"] > least

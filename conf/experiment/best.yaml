@@ -1,5 +1,5 @@
 # @package _global_
-# The most accurate segmenter, the same for every corpus. `Segmenter.best()` is its twin.
+# The most accurate segmenter that has seen no other text. `Segmenter.best()` is its twin.
 defaults:
   - override /model: bigram
   - override /base: learned

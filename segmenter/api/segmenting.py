@@ -22,12 +22,15 @@ from segmenter.segmentation.bayes.models import DirichletProcess, PitmanYorBigra
 from segmenter.segmentation.bayes.samplers import BlockedSampler, Sampler
 from segmenter.segmentation.bayes.starts.em_init import EMInit
 from segmenter.segmentation.bayes.starts.inits import Init, RandomInit
+from segmenter.segmentation.cues import chain
+from segmenter.segmentation.cues.method import CueModel
 from segmenter.segmentation.methods import (
     Method,
     Problem,
     Progress,
     SegmentationModel,
     TrainedModel,
+    unobserved,
 )
 from segmenter.segmentation.repeats import solve_once
 from segmenter.segmentation.result import Segmentation
@@ -75,8 +78,20 @@ class Segmenter(Estimator):
         self._trained_model: TrainedModel | None = None
 
     @classmethod
+    def universal(cls, **changes: Any) -> "Segmenter":
+        """The most accurate preset, `experiment=universal`, with any arguments changed."""
+        preset: dict[str, Any] = {
+            "model": CueModel(),
+            "base": chain.BASE,
+            "sampler": chain.SAMPLER,
+            "decode": MinimumBayesRisk(),
+            "iterations": chain.ITERATIONS,
+        }
+        return cls(**preset | changes)
+
+    @classmethod
     def best(cls, **changes: Any) -> "Segmenter":
-        """The most accurate preset, `experiment=best`, with any arguments changed."""
+        """`experiment=best`, which has seen no other text, with any arguments changed."""
         preset: dict[str, Any] = {
             "model": PitmanYorBigram(),
             "base": LearnedBase(),
@@ -162,7 +177,7 @@ class Segmenter(Estimator):
             checkpoint_seconds,
             lambda: corpus.fingerprint() + listed.fingerprint(),
         )
-        problem = Problem(corpus, listed, plan, score, progress or (lambda *_: None))
+        problem = Problem(corpus, listed, plan, score, progress or unobserved, rules)
         once = (
             method.skips_repeats and not plain if self.repeats is None else self.repeats == "skip"
         )

@@ -5,6 +5,7 @@ import gc
 import os
 import re
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import hydra
@@ -18,6 +19,8 @@ from segmenter.pipeline.run.job import GROUPS, run_job
 from segmenter.pipeline.run.stopping import stop
 from segmenter.pipeline.sweep import watcher
 from segmenter.pipeline.tracking import store
+
+_COMMANDS = ("--learn-weights",)
 
 
 def config_folder() -> Path:
@@ -54,6 +57,10 @@ def main() -> None:
 def _launch() -> None:
     if sys.argv[1:2] == ["--ui"]:
         store.serve(sys.argv[2:])
+    if sys.argv[1:] and sys.argv[1] in _COMMANDS:
+        name = sys.argv[1].removeprefix("--").replace("-", "_")
+        import_module(f"segmenter.pipeline.commands.{name}").main(sys.argv[2:])
+        return
     if sys.argv[1:] == ["--version"]:
         console.say(f"segmenter {segmenter.__version__}")
         return

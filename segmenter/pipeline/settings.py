@@ -24,6 +24,7 @@ _SECTIONS = {
     "tracking": "uri=URI",
 }
 _PATHS = (
+    "model.weights",
     "model_path",
     "predicted",
     "resume",
@@ -74,9 +75,11 @@ def resolve(composed: DictConfig) -> Config:
         raise InputError("tracking.uri must name a store, such as sqlite:///mlflow.db")
     for key in _PATHS:
         *parents, leaf = key.split(".")
-        section = config[parents[0]] if parents else config
-        if section[leaf] is not None and not (
-            leaf == "reference" and section[leaf] in list(CORPORA)
+        section = config.get(parents[0]) if parents else config
+        if (
+            isinstance(section, dict)
+            and section.get(leaf) is not None
+            and not (leaf == "reference" and section[leaf] in list(CORPORA))
         ):
             section[leaf] = str(Path(str(section[leaf])).expanduser().absolute())
     return config

@@ -22,6 +22,10 @@ from segmenter.storage import Header
 Progress = Callable[[str, int, int], object]
 
 
+def unobserved(stage: str, done: int, total: int) -> None:
+    pass
+
+
 class Score(Protocol):
     def __call__(self, labels: Array, types: WordTypes | None = None) -> Record:
         """The figures to report of some labels. `types` saves counting their words again."""
@@ -39,13 +43,16 @@ class Problem:
         The user's word list, a word a sentence, in the corpus's alphabet.
     plan
         The seed, the callback and the checkpoint, and how to run a chain if there is one.
+    rules
+        Those that made the corpus.
     """
 
     corpus: Corpus
     words: Corpus
     plan: Plan
     score: Score
-    progress: Progress
+    progress: Progress = unobserved
+    rules: TextRules = TextRules()
 
 
 class TrainedModel(ABC):

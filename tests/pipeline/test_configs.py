@@ -12,6 +12,9 @@ from segmenter.pipeline import settings
 from segmenter.pipeline.data.corpora import CORPORA
 from tests.helpers import ROOT, SAMPLES, STORIES, mlflow_runs, read_table
 
+NO_RULES = {"digraphs": [], "rules": [], "patterns": [], "letters": []}
+PRESETS = ("experiment=best", "experiment=universal")
+
 
 def options(*groups):
     return [
@@ -102,7 +105,7 @@ def test_every_corpus(cli, name, request):
 
 
 @pytest.mark.parametrize(
-    "study", [option for option in options("experiment") if option != "experiment=best"]
+    "study", [option for option in options("experiment") if option not in PRESETS]
 )
 @pytest.mark.parametrize("grid", ["narrow", pytest.param("whole", marks=pytest.mark.slow)])
 def test_every_study_at_a_tiny_size(cli, small, study, grid):
@@ -123,10 +126,15 @@ def test_every_study_at_a_tiny_size(cli, small, study, grid):
     assert rows and all(row["failed"] == "0" for row in rows)
 
 
+def test_the_universal_preset_is_the_same_from_python(cli, small):
+    config = json.loads(cli(*small, "experiment=universal").text("run.json"))["config"]
+    assert settings.build_segmenter(config) == sg.Segmenter.universal(**NO_RULES)
+
+
 def test_the_best_preset_is_the_same_from_python(cli, small):
     run = cli(*small, "experiment=best")
     built = settings.build_segmenter(json.loads(run.text("run.json"))["config"])
-    assert built == sg.Segmenter.best(digraphs=[], rules=[], patterns=[], letters=[])
+    assert built == sg.Segmenter.best(**NO_RULES)
     assert len(read_table(run.folder / "candidates.csv")) == 14
 
 

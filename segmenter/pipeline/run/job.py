@@ -98,6 +98,7 @@ class _Job:
     def __init__(self, run: RunFile, folder: Path, sweep: Path | None, number: str | None) -> None:
         self.run, self.folder, self.sweep, self.number = run, folder, sweep, number
         self.tracker, self.progress = Tracker(run, folder), console.Progress(number)
+        self.unfinished: tuple[str, int] | None = None  # the stage that records belong to
         # Bad input must not cost a folder the record of its earlier run.
         self.guarded = sweep is None and (folder / NAME).exists()
 
@@ -131,14 +132,14 @@ class _Job:
     def _on_record(self, record: Record) -> None:
         stop.patient = True
         self.tracker.log(record)
-        self.progress.show(
-            "sampling", int(record["iteration"]), self.run.config["iterations"], record
-        )
+        stage, total = self.unfinished or ("sampling", self.run.config["iterations"])
+        self.progress.show(stage, int(record["iteration"]), total, record)
         stop.check(self.sweep)
 
     def _on_progress(self, stage: str, done: int, total: int) -> None:
         self.tracker.open()
         self.progress.show(stage, done, total)
+        self.unfinished = (stage, total) if done < total else None
         stop.check(self.sweep)
 
     def _on_compiling(self) -> None:

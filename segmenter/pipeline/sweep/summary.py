@@ -41,7 +41,8 @@ class _Run:
         if not (self.folder / "history.csv").exists():
             return None
         with (self.folder / "history.csv").open(encoding="utf-8", newline="") as file:
-            rows = [(row["tau"], float(row["log_joint"])) for row in csv.DictReader(file)]
+            sampled = (row for row in csv.DictReader(file) if row.get("log_joint"))
+            rows = [(row.get("tau"), float(row["log_joint"])) for row in sampled]
         return [joint for _, joint in rows] if len({tau for tau, _ in rows}) == 1 else None
 
 

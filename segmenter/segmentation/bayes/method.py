@@ -7,6 +7,7 @@ import numpy as np
 from segmenter.errors import InputError
 from segmenter.mcmc.chain import Record
 from segmenter.mcmc.estimates import Samples
+from segmenter.mcmc.loop import Loop
 from segmenter.segmentation.bayes.bases.measure import BaseMeasure
 from segmenter.segmentation.bayes.bases.options import Base
 from segmenter.segmentation.bayes.chain import WordChain
@@ -41,7 +42,7 @@ class ChainMethod(Method):
                 "train on a part, then use mode=apply"
             )
 
-    def solve(self, problem: Problem) -> Solution:
+    def sample(self, problem: Problem) -> Loop:
         corpus, notes = problem.corpus, problem.plan.notes
         measure = BaseMeasure(corpus, self.base, self.model.beta, problem.words, self.word_weight)
 
@@ -55,7 +56,10 @@ class ChainMethod(Method):
             assert isinstance(samples.chain, WordChain)
             return problem.score(samples.chain.labels, samples.chain.types)
 
-        loop = problem.plan.run(start, describe)
+        return problem.plan.run(start, describe)
+
+    def solve(self, problem: Problem) -> Solution:
+        loop = self.sample(problem)
         chain = loop.chain
         assert isinstance(chain, WordChain)
         chain.jump_to(problem.plan.decode(loop.samples), loop.rng)
@@ -65,5 +69,5 @@ class ChainMethod(Method):
             loop.samples.marginals(),
             {"log_joint": chain.log_joint(), **loop.summary()},
             loop.history,
-            notes["candidates"],
+            problem.plan.notes["candidates"],
         )

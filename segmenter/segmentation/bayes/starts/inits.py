@@ -68,3 +68,13 @@ class AllBoundaries(Init):
 
     def __call__(self, context: StartContext, rng: np.random.Generator) -> Array:
         return np.ones(len(context.corpus), bool)
+
+
+@dataclass(frozen=True)
+class GivenStart(Init):
+    """For a method that runs a chain from labels of its own."""
+
+    bits: Array = field(compare=False)
+
+    def __call__(self, context: StartContext, rng: np.random.Generator) -> Array:
+        return self.bits

@@ -1,0 +1,1 @@
+"""Finding words by statistics that name no letter, weighed by networks that were trained once."""

@@ -1,0 +1,71 @@
+"""The small networks that weigh the cues, and the file that holds them."""
+
+from dataclasses import dataclass
+from itertools import count, takewhile
+from pathlib import Path
+
+import numpy as np
+
+from segmenter import storage
+from segmenter.arrays import Array, Arrays
+from segmenter.storage import PathLike, nest, unnest
+
+SHIPPED = Path(__file__).with_name("weights.npz")
+
+
+@dataclass(frozen=True)
+class Network:
+    """A perceptron with rectified hidden layers, from standardised cues to log odds."""
+
+    mean: Array
+    spread: Array
+    matrices: list[Array]
+    biases: list[Array]
+
+    def __call__(self, cues: Array) -> Array:
+        first = self.matrices[0] / self.spread[:, None]
+        values = cues @ first + (self.biases[0] - self.mean @ first)
+        for matrix, bias in zip(self.matrices[1:], self.biases[1:], strict=True):
+            values = np.maximum(values, 0, out=values) @ matrix + bias
+        return values[:, 0]
+
+    def arrays(self) -> Arrays:
+        arrays = {"mean": self.mean, "spread": self.spread}
+        for layer, (matrix, bias) in enumerate(zip(self.matrices, self.biases, strict=True)):
+            arrays |= {f"matrix{layer}": matrix.astype(np.float16), f"bias{layer}": bias}
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Network":
+        layers = list(takewhile(lambda layer: f"bias{layer}" in arrays, count()))
+        return cls(
+            arrays["mean"],
+            arrays["spread"],
+            [arrays[f"matrix{layer}"].astype(np.float32) for layer in layers],
+            [arrays[f"bias{layer}"] for layer in layers],
+        )
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Some networks for each round. The chain runs after the first `before_chain` rounds."""
+
+    rounds: list[list[Network]]
+    before_chain: int
+
+    def save(self, path: PathLike) -> None:
+        arrays: Arrays = {}
+        for number, networks in enumerate(self.rounds):
+            for member, network in enumerate(networks):
+                arrays |= nest(f"round{number}.{member}", network.arrays())
+        header = {"networks": list(map(len, self.rounds)), "before_chain": self.before_chain}
+        storage.write(path, "weights", header, arrays)
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Weights":
+        with storage.reading(path, "weights") as (header, arrays):
+            rounds = [
+                [Network.from_arrays(unnest(f"round{number}.{k}", arrays)) for k in range(members)]
+                for number, members in enumerate(header["networks"])
+            ]
+            return cls(rounds, header["before_chain"])
