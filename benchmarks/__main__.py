@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import processes, sweeps, world
+from benchmarks import corrections, processes, sweeps, world
 
 # Whole runs go first, while this process is small: a child's peak memory starts at its parent's.
 BENCHMARKS = {
@@ -18,6 +18,10 @@ BENCHMARKS = {
     "world": world.table,
     "new_text": world.new_text,
     "sizes": world.sizes,
+    "corrections": corrections.corrections,
+    "correction_time": corrections.correction_time,
+    "dictionary": corrections.dictionary,
+    "morphemes": corrections.morphemes,
 }
 
 chosen = set(sys.argv[1:] or BENCHMARKS)

@@ -18,8 +18,12 @@ from segmenter.pipeline.data.corpora import locate
 _MARKS_ARE_LETTERS = ("cds_", "arapaho", "tsez")
 
 
+def data_folder() -> Path:
+    return Path(os.environ.get("SEGMENTER_DATA", "."))
+
+
 def corpora() -> dict[str, list[str]]:
-    folder = Path(os.environ.get("SEGMENTER_DATA", "."), "world/test")
+    folder = data_folder() / "world/test"
     if not (paths := sorted(folder.glob("*.txt"))):
         raise SystemExit(f"{folder} must hold texts with spaces between their words")
     return {path.stem: sg.read_lines(path) for path in paths}

@@ -20,6 +20,8 @@ mode: train
 model_path: null
 predicted: null
 resume: null
+revise: null
+morphemes: false
 
 data:
   name: ???
@@ -27,6 +29,7 @@ data:
   gold: null
   test: null
   format: null
+  field: null
   test_format: null
   encoding: utf-8-sig
   predicted_encoding: null
@@ -44,6 +47,8 @@ supervision:
   sentences: null
   words: null
   word_weight: 0.5
+  whole_words: false
+  encoding: null
 
 select:
   ratio: null
@@ -84,6 +89,7 @@ hydra:
         model=hmm decode=mbr iterations=1000           tagging
         mode=apply model_path=RUN/model.npz data=file data.path=new.txt
         mode=evaluate predicted=out.txt data=brent     score any tool's output
+        revise=RUN supervision.sentences=FILE          give a finished run more corrections
         resume=RUN                                     continue a run that was stopped
         --ui                                           compare runs in the MLflow UI
         --learn-weights FOLDER FILE                    train model=cues again, on spaced texts

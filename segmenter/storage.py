@@ -18,7 +18,7 @@ from segmenter.errors import InputError
 PathLike = str | os.PathLike[str]
 Header = dict[str, Any]
 
-VERSIONS = {"model": 2, "checkpoint": 2, "weights": 1}
+VERSIONS = {"model": 2, "checkpoint": 2, "weights": 1, "draft": 1}
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import numpy as np
 from segmenter.arrays import Array
 from segmenter.corpus.alignment import check_same_text, is_filled, unspaced
 from segmenter.corpus.corpus import Corpus
+from segmenter.corpus.hyphens import levels, levels_in
 from segmenter.corpus.lines import Line, checked, strings
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import Text
@@ -15,13 +16,17 @@ from segmenter.errors import warn
 from segmenter.mcmc.chain import Record
 from segmenter.segmentation import supervision
 from segmenter.segmentation.lexicon.word_table import WordTable, WordTypes, count_types, new_table
+from segmenter.segmentation.morphemes import named
 from segmenter.segmentation.scores import Scorer, sizes
 
 
 class RunScorer:
     """Sizes of the whole corpus; with gold, scores of the sentences that were not supervised."""
 
-    def __init__(self, text: Text, free: Array, corpus: Corpus, gold: list[str] | None) -> None:
+    def __init__(
+        self, text: Text, free: Array, corpus: Corpus, gold: list[str] | None, spaced: bool
+    ) -> None:
+        """`spaced` says that the text is meant to have its spaces."""
         self.corpus = corpus
         self.scorer: Scorer | None = None
         self.positions: Array | None = None
@@ -34,7 +39,8 @@ class RunScorer:
         elif len(free):
             subset, self.positions = supervision.select(text.corpus, free)
             self.scorer = Scorer(subset, [gold[sentence] for sentence in free])
-        _warn_of_leak(text, gold)
+        if not spaced:
+            _warn_of_leak(text, gold)
 
     @cached_property
     def _table(self) -> WordTable:
@@ -70,13 +76,24 @@ def evaluate(
     *,
     units: Iterable[Line] | None = None,
     digraphs: Sequence[str] = (),
+    morphemes: bool = False,
 ) -> Record:
     """BPA and wordseg's twelve scores, for lines with spaces between their words.
 
     `units` are the lines as a model saw them, and `digraphs` its digraphs, if BPA should count
-    other units than graphemes.
+    other units than graphemes. With `morphemes`, `-` marks those, and both levels are scored.
     """
     found, truth = spaced("predicted", predicted), spaced("gold", gold)
+    if morphemes:
+        given = list(checked("units", units or [unspaced(levels(line).words) for line in truth]))
+        sides = [levels_in(side, list(map("".join, given))) for side in (found, truth)]
+        outer, inner = (
+            evaluate(
+                *([each[k] for each in side] for side in sides), units=given, digraphs=digraphs
+            )
+            for k in (0, 1)
+        )
+        return outer | named(inner)
     check_same_text(found, "the prediction", truth, "the gold")
     lines = map(unspaced, truth) if units is None else checked("units", units)
     text = Text.parse(list(lines), TextRules(digraphs=digraphs))

@@ -1,43 +1,42 @@
 """Finding words."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, overload
 
 from segmenter import storage
+from segmenter.api.drafts import Drafts
 from segmenter.api.estimator import CHECKPOINT_SECONDS, Estimator, check_kind, like_input
-from segmenter.api.scoring import RunScorer, spaced
+from segmenter.api.fitting import Fitting
+from segmenter.api.knowledge import Knowledge, Words
+from segmenter.api.scoring import spaced
+from segmenter.api.trained import Trained
 from segmenter.arrays import Arrays
 from segmenter.corpus.lines import Line, blocks, checked
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import Text, check_separator
-from segmenter.errors import InputError, check_choice, check_probability
+from segmenter.errors import InputError, check_choice, check_flag, check_probability
 from segmenter.mcmc.checkpoint import edition_of
 from segmenter.mcmc.estimates import MinimumBayesRisk
 from segmenter.mcmc.loop import Callback
-from segmenter.segmentation import supervision
 from segmenter.segmentation.bayes.bases.options import Base, LearnedBase, UniformBase
-from segmenter.segmentation.bayes.frozen import FrozenModel
 from segmenter.segmentation.bayes.models import DirichletProcess, PitmanYorBigram
 from segmenter.segmentation.bayes.samplers import BlockedSampler, Sampler
 from segmenter.segmentation.bayes.starts.em_init import EMInit
 from segmenter.segmentation.bayes.starts.inits import Init, RandomInit
+from segmenter.segmentation.changes import Changes, changes
 from segmenter.segmentation.cues import chain
 from segmenter.segmentation.cues.method import CueModel
 from segmenter.segmentation.methods import (
     Method,
-    Problem,
     Progress,
     SegmentationModel,
-    TrainedModel,
     unobserved,
 )
-from segmenter.segmentation.repeats import solve_once
 from segmenter.segmentation.result import Segmentation
 from segmenter.segmentation.supervision import Segmented
 from segmenter.storage import Header, PathLike
-
-_IMPLIED = ("punctuation", "rules", "letters", "unspaced")
 
 
 @dataclass(kw_only=True)
@@ -61,6 +60,8 @@ class Segmenter(Estimator):
     repeats: str | None = None
     separator: str | None = None
     word_weight: float = 0.5
+    whole_words: bool = False
+    morphemes: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -69,13 +70,15 @@ class Segmenter(Estimator):
         check_kind("init", self.init, Init, "RandomInit()")
         check_kind("sampler", self.sampler, Sampler | None, "BlockedSampler()")
         check_probability("supervision.word_weight", self.word_weight)
+        check_flag("supervision.whole_words", self.whole_words)
+        check_flag("morphemes", self.morphemes)
         check_separator(self.output_separator)
         if self.repeats is not None:
             check_choice("data.repeats", self.repeats, ("keep", "skip"))
         self._method()
-        self._implied = TextRules()
         self._result: Segmentation | None = None
-        self._trained_model: TrainedModel | None = None
+        self._fitting: Fitting | None = None
+        self._state: Trained | None = None
 
     @classmethod
     def universal(cls, **changes: Any) -> "Segmenter":
@@ -116,7 +119,7 @@ class Segmenter(Estimator):
     @property
     def text_rules(self) -> TextRules:
         """The rules in force: those that were set, and those that `fit` found the text to need."""
-        return self._own_rules.completed(self._implied)
+        return self._own_rules.completed(self._state.implied if self._state else TextRules())
 
     @property
     def output_separator(self) -> str:
@@ -132,10 +135,10 @@ class Segmenter(Estimator):
         return self._result
 
     @property
-    def _trained(self) -> TrainedModel:
-        if self._trained_model is None:
+    def _trained(self) -> Trained:
+        if self._state is None:
             raise InputError("there is no model before fit() is called")
-        return self._trained_model
+        return self._state
 
     def fit(
         self,
@@ -143,108 +146,82 @@ class Segmenter(Estimator):
         *,
         gold: Iterable[Line] | None = None,
         supervised: Iterable[Segmented] | None = None,
-        words: Iterable[Line] | None = None,
+        words: Words | None = None,
         callback: Callback | None = None,
         progress: Progress | None = None,
         checkpoint: PathLike | None = None,
         checkpoint_seconds: float = CHECKPOINT_SECONDS,
+        draft: PathLike | None = None,
     ) -> "Segmenter":
         """Find the words of `lines`. `gold` is used for the scores and nothing else."""
-        lines = list(checked("lines", lines))
-        gold = None if gold is None else spaced("gold", gold)
-        supervised = [] if supervised is None else list(checked("supervised", supervised))
-        words = [] if words is None else list(checked("words", words))
-        if self.spaces == "symbol" and (gold is not None or supervised):
-            raise InputError(
-                "gold and supervised sentences mark words by spaces, so spaces cannot be symbols"
-            )
-        method = self._method()
-        method.check_size(sum(map(len, lines)))
-        implied = method.implied_rules(
-            [line if isinstance(line, str) else "".join(map(str, line)) for line in lines]
+        known = Knowledge.of(supervised, words)
+        fitting = Fitting(
+            self,
+            list(checked("lines", lines)) or known.as_text(self.morphemes),
+            None if gold is None else spaced("gold", gold),
+            Drafts.load(draft),
+            checkpoint is not None and edition_of(checkpoint) == 1,
         )
-        # A run that version 1 began goes on as it would have there.
-        plain = checkpoint is not None and edition_of(checkpoint) == 1
-        rules = replace(self._own_rules.completed(implied), plain=plain)
-        text = self._parse(lines, supervised, rules)
-        corpus, free = supervision.supervise(text, supervised, rules)
-        listed = supervision.word_list(words, rules, corpus.alphabet)
-        corpus = replace(corpus, alphabet=listed.alphabet)
-        score = RunScorer(text, free, corpus, gold)
-        plan = self._plan(
-            callback,
-            checkpoint,
-            checkpoint_seconds,
-            lambda: corpus.fingerprint() + listed.fingerprint(),
-        )
-        problem = Problem(corpus, listed, plan, score, progress or unobserved, rules)
-        once = (
-            method.skips_repeats and not plain if self.repeats is None else self.repeats == "skip"
-        )
-        found = solve_once(method, problem) if once else method.solve(problem)
-        probabilities = (
-            found.labels.astype(float) if found.probabilities is None else found.probabilities
-        )
-        size = len(text.corpus)
-        self._trained_model, self._implied = found.model, implied
-        self._result = Segmentation(
-            score(found.labels) | found.metrics,
-            found.history,
-            found.candidates,
-            text,
-            found.labels[:size],
-            probabilities[:size],
-            self.output_separator,
-        )
+        planner = partial(self._plan, callback, checkpoint, checkpoint_seconds)
+        self._result, self._state = fitting.learn(known, planner, progress or unobserved)
+        self._fitting = fitting
+        if draft is not None and fitting.drafts.log_odds:
+            fitting.drafts.save(draft)
         return self
 
-    def _parse(self, lines: list[Line], supervised: list[Segmented], rules: TextRules) -> Text:
-        if self.digraphs and supervised:
-            lines = supervision.keep_words_apart(lines, supervised)
-        text = Text.parse(lines, rules)
-        if not len(text.corpus):
-            raise InputError("there is no text to segment")
-        return text
+    def correct(self, sentences: Iterable[Segmented] = (), words: Words = ()) -> Changes:
+        """Learn from more corrected sentences or words, and bring `result` up to date."""
+        before, planner = self.result, partial(self._plan, None, None, CHECKPOINT_SECONDS)
+        assert self._fitting
+        self._result, self._state = self._fitting.learn(Knowledge.of(sentences, words), planner)
+        return changes(before.lines, self._result.lines, self.output_separator)
+
+    def add_words(self, words: Words, whole: bool = False) -> "Segmenter":
+        """Make `segment` favour these words or, if `whole`, cut them out wherever they stand."""
+        known, model, rules = Knowledge.of(None, words), self._trained.words, self.text_rules
+        if known.words and not whole:
+            model = model.with_words(known.word_list(rules, model.alphabet, self.word_weight))
+        self._state = self._trained.knowing(model, known.whole_words(rules, whole))
+        return self
 
     @overload
-    def segment(self, lines: Sequence[Line], separator: str | None = None) -> list[str]: ...  # type: ignore[overload-overlap]
+    def segment(  # type: ignore[overload-overlap]
+        self, lines: Sequence[Line], separator: str | None = None, *, morphemes: bool = False
+    ) -> list[str]: ...
     @overload
-    def segment(self, lines: Iterable[Line], separator: str | None = None) -> Iterator[str]: ...
-    def segment(self, lines: Iterable[Line], separator: str | None = None) -> Iterable[str]:
+    def segment(
+        self, lines: Iterable[Line], separator: str | None = None, *, morphemes: bool = False
+    ) -> Iterator[str]: ...
+    def segment(
+        self, lines: Iterable[Line], separator: str | None = None, *, morphemes: bool = False
+    ) -> Iterable[str]:
         """Segment new lines with the trained model.
 
         A list gives a list. A file or generator gives an iterator, which needs bounded memory.
         """
         check_separator(separator)
-        trained, rules, separator = (
-            self._trained,
-            self.text_rules,
-            separator or self.output_separator,
-        )
-        texts = (
-            Text.parse(block, rules, trained.alphabet) for block in blocks(checked("lines", lines))
-        )
-        return like_input(
-            lines,
-            (
-                line
-                for text in texts
-                for line in text.render(trained.segment(text.corpus), separator)
-            ),
-        )
+        trained, rules, mark = self._trained, self.text_rules, separator or self.output_separator
+
+        def segmented(block: list[Line]) -> list[str]:
+            text = Text.parse(block, rules, trained.words.alphabet)
+            words = trained.word_labels(text.corpus)
+            if morphemes:
+                return text.render_morphemes(
+                    words, trained.morpheme_labels(text.corpus, words), mark
+                )
+            return text.render(words, mark)
+
+        results = map(segmented, blocks(checked("lines", lines)))
+        return like_input(lines, (line for block in results for line in block))
 
     def save(self, path: PathLike) -> None:
         """Write the trained model, for `segmenter.load`."""
         header, arrays = self._trained.contents()
-        implied = {name: getattr(self._implied, name) for name in _IMPLIED}
-        own = {"task": "segment", "kind": self._trained.kind, "settings": self._settings()}
-        storage.write(path, "model", own | {"implied": implied} | header, arrays)
+        own = {"task": "segment", "settings": self._settings()}
+        storage.write(path, "model", own | header, arrays)
 
     @classmethod
     def _from_contents(cls, header: Header, arrays: Arrays) -> "Segmenter":
         loaded = cls(**cls._arguments(header["settings"]))
-        loaded._trained_model = TrainedModel.kinds[
-            header.get("kind", FrozenModel.kind)
-        ].from_contents(header, arrays)
-        loaded._implied = TextRules(**header.get("implied", {}))
+        loaded._state = Trained.from_contents(header, arrays)
         return loaded

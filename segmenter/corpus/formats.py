@@ -1,5 +1,6 @@
 """The formats of text to segment, each read into the same `Sentence`s."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
@@ -9,6 +10,9 @@ from segmenter.corpus.characters import graphemes
 from segmenter.corpus.lines import Line
 from segmenter.corpus.tagged import surface_tokens
 from segmenter.errors import InputError
+
+UNIT_FORMATS = ("wordseg", "prepared")
+_MARKER = re.compile(r"\\\w+(\s|$)")
 
 
 class Sentence(NamedTuple):
@@ -30,10 +34,14 @@ def prose(lines: Iterable[str], name: str, advice: str) -> Iterator[str]:
     signs = {
         "wordseg": any(line.endswith(";eword") for line in filled),
         "conllu": any(line.startswith("1\t") and line.count("\t") == 9 for line in filled),
+        "eaf": any("<ANNOTATION_DOCUMENT" in line for line in filled),
+        "toolbox": sum(bool(_MARKER.match(line)) for line in filled) > max(len(filled) / 2, 2),
         "tagged": len(filled) > 2 and all(line.count("\t") == 1 for line in filled),
     }
     for form in filter(signs.__getitem__, signs):
         raise InputError(f"{name} looks like the {form} format: {advice.format(form)}")
+    if filled and filled[0].lower().startswith(("<?xml", "<!doctype")):
+        raise InputError(f"{name} is XML or HTML, not text: export its sentences, one a line")
     return chain(head, lines)
 
 

@@ -33,6 +33,8 @@ class TextRules:
         The text is in a script without spaces, so even a line with none of that is foreign.
     plain
         Marks and invisible characters are letters like any other, as version 1 checkpoints assume.
+    whole
+        Words that are cut out wherever they stand, the longest first.
     """
 
     spaces: str = "fixed"
@@ -43,6 +45,7 @@ class TextRules:
     letters: Sequence[str] = ()
     unspaced: bool = False
     plain: bool = False
+    whole: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         check_choice("spaces", self.spaces, ("fixed", "symbol"))
@@ -71,6 +74,7 @@ class TextRules:
             rules=tuple(dict.fromkeys([*self.rules, *implied.rules])),
             letters=self.letters or implied.letters,
             unspaced=implied.unspaced,
+            whole=implied.whole,
         )
 
     def constraints(
@@ -117,10 +121,29 @@ class TextRules:
             written.isolate(known, (m.span() for m in scripts.ADDRESS.finditer(written.text)))
         for pattern in self.patterns:
             written.isolate(known, _matches(pattern, written.text))
+        if self.whole:
+            written.isolate(known, self._whole_words(written.text))
         if not self.plain:
             known[after(Trait.MARK)] = JOIN
         known[gaps] = BREAK
         return known
+
+    @cached_property
+    def _whole_index(self) -> tuple[set[str], dict[str, list[int]]]:
+        """The words, and their lengths by their first character."""
+        words, lengths = set(filter(None, map(nfc, self.whole))), dict[str, set[int]]()
+        for word in words:
+            lengths.setdefault(word[0], set()).add(len(word))
+        return words, {first: sorted(each, reverse=True) for first, each in lengths.items()}
+
+    def _whole_words(self, text: str) -> Iterable[tuple[int, int]]:
+        (words, lengths), end = self._whole_index, 0
+        for start, first in enumerate(text):
+            if first in lengths and start >= end:
+                for length in lengths[first]:
+                    if text[start : start + length] in words:
+                        yield start, (end := start + length)
+                        break
 
     def _foreign(self, text: str) -> Iterable[tuple[int, int]]:
         start = 0

@@ -116,6 +116,14 @@ class Text:
             rendered[row] = separator.join([line[start:end] for start, end in edges])
         return rendered
 
+    def render_morphemes(self, words: Array, morphemes: Array, separator: str) -> list[str]:
+        """With `-` between morphemes too, unless a hyphen stands there."""
+        hyphens = np.array([unit == "-" for unit in self.corpus.alphabet], bool)[self.corpus.units]
+        bits = words | (morphemes & ~(hyphens | np.roll(hyphens, -1)))
+        marks = iter(np.where(words[(bits != 0) & (self.cuts != 0)], separator, "-").tolist())
+        parts = (line.split("\0") for line in self.render(bits, "\0"))
+        return [first + "".join(next(marks) + part for part in rest) for first, *rest in parts]
+
 
 def _parse_block(lines: Sequence[Line], rules: TextRules, alphabet: _Alphabet) -> tuple[Array, ...]:
     """The units, constraints, cuts and gaps of some lines, and how many units each line has."""

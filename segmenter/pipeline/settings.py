@@ -28,6 +28,7 @@ _PATHS = (
     "model_path",
     "predicted",
     "resume",
+    "revise",
     "data.path",
     "data.gold",
     "data.test",
@@ -38,6 +39,8 @@ _PATHS = (
 _SEGMENTING_ONLY = (
     "base",
     "separator",
+    "morphemes",
+    "data.field",
     "data.gold",
     "data.digraphs",
     "data.punctuation",
@@ -51,7 +54,12 @@ _SEGMENTING_ONLY = (
     "select.reference",
 )
 # Keys that a run.json may lack, with the values that give what its release did.
-_ADDED_KEYS: Config = {"data": {"rules": [], "patterns": [], "letters": [], "repeats": None}}
+_ADDED_KEYS: Config = {
+    "data": {"rules": [], "patterns": [], "letters": [], "repeats": None, "field": None},
+    "supervision": {"whole_words": False, "encoding": None},
+    "morphemes": False,
+    "revise": None,
+}
 
 
 def brought_up_to_date(config: Config) -> Config:
@@ -85,6 +93,11 @@ def resolve(composed: DictConfig) -> Config:
     return config
 
 
+def paths(config: Config) -> dict[str, Path]:
+    """Of the files that a run reads."""
+    return {key: Path(value) for key, value in flatten(config) if key in _PATHS and value}
+
+
 def flatten(config: Config, prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in config.items():
         if isinstance(value, dict):
@@ -96,14 +109,17 @@ def flatten(config: Config, prefix: str = "") -> Iterator[tuple[str, Any]]:
 def check(config: Config) -> None:
     """What no estimator or reader would notice by itself."""
     check_choice("mode", config["mode"], ("train", "apply", "evaluate"))
-    check_flag("report", config["report"])
+    for key in "report", "morphemes":
+        check_flag(key, config[key])
     check_separator(config["separator"])
     check_positive("checkpoint.seconds", config["checkpoint"]["seconds"])
     for key, mode in ("model_path", "apply"), ("predicted", "evaluate"):
         if (config[key] is None) == (config["mode"] == mode):
             raise InputError(f"mode={mode} and {key}=FILE go together")
     if config["mode"] != "train":
-        _refuse_set(config, ("supervision.sentences", "supervision.words"), "is for mode=train")
+        _refuse_set(config, ("supervision.sentences",), "is for mode=train")
+    if config["mode"] == "evaluate":
+        _refuse_set(config, ("supervision.words",), "is for mode=train and mode=apply")
 
 
 def check_task(config: Config, tagging: bool) -> None:
@@ -118,9 +134,9 @@ def check_task(config: Config, tagging: bool) -> None:
     if not tagging:
         _refuse_set(config, ("data.test", "data.test_format"), "is for model=hmm")
     elif config["data"]["spaces"] == "symbol":
-        raise InputError("data.spaces=symbol is for model=dp and model=bigram, not model=hmm")
+        raise InputError("data.spaces=symbol is for segmenting, not for tagging")
     elif config["mode"] != "apply":
-        _refuse_set(config, _SEGMENTING_ONLY, "is for model=dp and model=bigram, not model=hmm")
+        _refuse_set(config, _SEGMENTING_ONLY, "is for segmenting, not for tagging")
 
 
 def _refuse_set(config: Config, keys: tuple[str, ...], reason: str) -> None:
@@ -175,4 +191,6 @@ def build_segmenter(config: Config) -> Segmenter:
         **{key: data[key] for key in ("rules", "patterns", "letters", "repeats")},
         separator=config["separator"],
         word_weight=config["supervision"]["word_weight"],
+        whole_words=config["supervision"]["whole_words"],
+        morphemes=config["morphemes"],
     )

@@ -12,6 +12,15 @@ EXCERPT_SIZE = 2_000_000
 # Stands for the separator, which the text itself may hold. No reader lets a NUL through.
 MARK = "\0"
 _PREVIEW_LINES, _PREVIEW_WIDTH = 3, 96
+_EXAMPLE_WIDTH = 700
+
+
+def around(word: str, line: str) -> str:
+    """The line or, if it is very long, the part of it that has the word."""
+    if len(line) <= _EXAMPLE_WIDTH:
+        return line
+    start = max(line.find(word, 0, 100 * _EXAMPLE_WIDTH) - _EXAMPLE_WIDTH // 2, 0)
+    return part if word in (part := line[start : start + _EXAMPLE_WIDTH]) else ""
 
 
 @dataclass
@@ -26,6 +35,7 @@ class SegmentedText:
     separator: str = " "
     spaces_are_symbols: bool = False
     lexicon: Counter[str] | None = None
+    morphemes: list[str] | None = None
 
     def space(self, line: str) -> str:
         """The line with whitespace between its words, and nowhere else."""
@@ -49,7 +59,7 @@ class SegmentedText:
     def preview(self) -> list[str]:
         return [
             line.strip()[:_PREVIEW_WIDTH].replace(MARK, self.separator)
-            for line in islice(filter(str.strip, self.lines), _PREVIEW_LINES)
+            for line in islice(filter(str.strip, self.morphemes or self.lines), _PREVIEW_LINES)
         ]
 
 

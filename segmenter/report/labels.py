@@ -20,7 +20,7 @@ def is_percentage(key: str) -> bool:
 
 def shown(key: str, value: float, spread: float | None = None) -> str:
     scale, unit = (100, "%") if is_percentage(key) else (1, "")
-    whole = abs(value) >= 1000 or key in ("nbc", "types", "tokens")
+    whole = abs(value) >= 1000 or key.endswith(("nbc", "types", "tokens", "corrections", "errors"))
     style = ".1f" if unit else ",.0f" if whole else ".3g"
     plus_minus = "" if spread is None else f" ± {scale * spread:{style}}"
     return f"{scale * value:{style}}{plus_minus}{unit}"

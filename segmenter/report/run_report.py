@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from segmenter.report.pages import render
 from segmenter.report.plots import Panel, Series, image
 
 _SEGMENTS, _SENTENCES, _MISTAKES, _LONGEST = 200, 20, 15, 15
-_SENTENCE_PIECES = 200
+_SENTENCE_PIECES, _WORDS_IN_CONTEXT, _CONTEXTS = 200, 15, 3
 _CURVES = {
     "scores, %": (
         "bpa",
@@ -89,8 +89,23 @@ def _segmentation(text: SegmentedText, panels: list[Panel]) -> dict[str, Any]:
             mistakes.marked(words, truth)[:_SENTENCE_PIECES]
             for words, truth in zip(found[:_SENTENCES], gold or found, strict=False)
         ],
+        "contexts": _contexts(found, lexicons["found"]),
+        "morphemes": list(islice(filter(str.strip, text.morphemes or ()), _SENTENCES)),
         "mistakes": mistakes.segmentation_mistakes(found, gold, _MISTAKES) if gold else None,
     }
+
+
+def _contexts(sentences: list[list[str]], lexicon: Counter[str]) -> list[tuple[str, str, str]]:
+    """A few tokens, with their neighbours, of words from the commonest down to rare ones."""
+    ranked = [word for word, count in lexicon.most_common() if count > 1 and word[0].isalpha()]
+    ranks = np.geomspace(1, max(len(ranked), 1), _WORDS_IN_CONTEXT).astype(int) - 1
+    shown: dict[str, list[tuple[str, str, str]]] = {ranked[k]: [] for k in ranks if ranked}
+    for words in sentences:
+        for k, word in enumerate(words):
+            if word in shown and len(shown[word]) < _CONTEXTS:
+                left, right = words[max(k - 5, 0) : k], words[k + 1 : k + 6]
+                shown[word].append((" ".join(left)[-60:], word, " ".join(right)[:60]))
+    return list(chain.from_iterable(shown.values()))
 
 
 def _lexicon_panels(lexicons: dict[str, Counter[str]]) -> list[Panel]:

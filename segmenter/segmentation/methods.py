@@ -6,12 +6,14 @@ Rules turn text into a corpus, a method finds its words, and a trained model seg
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Protocol
 
 from segmenter.arrays import Array, Arrays
 from segmenter.corpus.corpus import Corpus
 from segmenter.corpus.rules import HOST_SHARE, TextRules
 from segmenter.corpus.scripts import unspaced_share
+from segmenter.errors import InputError
 from segmenter.mcmc.chain import Record
 from segmenter.mcmc.loop import Plan
 from segmenter.mcmc.options import Option
@@ -55,6 +57,18 @@ class Problem:
     rules: TextRules = TextRules()
 
 
+@dataclass(frozen=True)
+class WordList:
+    """A word a sentence, with its count, and the share of a text's words that they are to be."""
+
+    corpus: Corpus
+    counts: Array
+    weight: float
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+
 class TrainedModel(ABC):
     """Segments new text, and is saved under its `kind`.
 
@@ -75,6 +89,10 @@ class TrainedModel(ABC):
     def segment(self, corpus: Corpus) -> Array:
         """Labels that obey the constraints. The corpus's alphabet extends this model's."""
 
+    def with_words(self, words: WordList) -> "TrainedModel":
+        """A model that also knows these. Their alphabet extends its own."""
+        raise InputError(f"a {self.kind} model takes added words only if they are to stay whole")
+
     @abstractmethod
     def contents(self) -> tuple[Header, Arrays]: ...
 
@@ -82,6 +100,21 @@ class TrainedModel(ABC):
     @abstractmethod
     def from_contents(cls, header: Header, arrays: Arrays) -> "TrainedModel":
         """The inverse of `contents`. Raises ValueError if they do not fit together."""
+
+
+@dataclass
+class Later:
+    """A model that is fitted only if someone asks for it."""
+
+    fit: Callable[[], TrainedModel]
+
+    @cached_property
+    def model(self) -> TrainedModel:
+        return self.fit()
+
+
+def at_hand(model: TrainedModel | Later) -> TrainedModel:
+    return model.model if isinstance(model, Later) else model
 
 
 @dataclass(frozen=True)
@@ -101,7 +134,7 @@ class Solution:
     """
 
     labels: Array
-    model: TrainedModel
+    model: TrainedModel | Later
     probabilities: Array | None = None
     metrics: Record = field(default_factory=dict)
     history: list[Record] = field(default_factory=list)
@@ -112,6 +145,12 @@ class Method(ABC):
     @property
     def skips_repeats(self) -> bool:
         """Whether, unless the user says otherwise, it is shown each long passage only once."""
+        return False
+
+    @property
+    def is_revised(self) -> bool:
+        """Whether it only drafts. It is then shown neither corrections nor words, which revise its
+        probabilities afterwards, and can do so again without it."""
         return False
 
     def implied_rules(self, lines: Sequence[str]) -> TextRules:

@@ -3,13 +3,25 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from segmenter.arrays import Array
 from segmenter.corpus.text import Text
+from segmenter.errors import InputError
 from segmenter.mcmc.chain import Record
-from segmenter.segmentation.lexicon.word_table import count_types, new_table
+from segmenter.segmentation.lexicon.word_table import count_types, find_all, new_table, word_ends
+from segmenter.segmentation.queries import most_instructive
+
+
+class Entry(NamedTuple):
+    """`confidence` is the mean chance that a token is right, and `example` the index of a line."""
+
+    word: str
+    tokens: int
+    confidence: float
+    example: int
 
 
 @dataclass(frozen=True)
@@ -33,6 +45,7 @@ class Segmentation:
     _labels: Array = field(repr=False)
     _marginals: Array = field(repr=False)
     _separator: str = field(repr=False)
+    _morphemes: Array | None = field(default=None, repr=False)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -44,13 +57,20 @@ class Segmentation:
         return self._text.render(self._labels, separator)
 
     @cached_property
+    def morphemes(self) -> list[str]:
+        """`lines` with `-` between morphemes."""
+        if self._morphemes is None:
+            raise InputError("only Segmenter(morphemes=True) finds morphemes")
+        return self._text.render_morphemes(self._labels, self._morphemes, self._separator)
+
+    @cached_property
     def boundaries(self) -> list[Array]:
         """1 after each unit that ends a word, else 0."""
         return self._by_line(self._labels)
 
     @cached_property
     def probabilities(self) -> list[Array]:
-        """The share of samples with a boundary after each unit."""
+        """Of a boundary after each unit."""
         return self._by_line(self._marginals)
 
     @cached_property
@@ -64,13 +84,41 @@ class Segmentation:
             lexicon[corpus.spell(start, end)] += int(count)
         return Counter(dict(sorted(lexicon.items(), key=lambda item: (-item[1], item[0]))))
 
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """The lexicon, with how sure the run is of each word and where it is surest."""
+        corpus, ends = self._text.corpus, word_ends(self._labels)
+        starts, logs = np.append(0, ends[:-1]), np.log1p(-self._doubts.clip(max=1 - 1e-9))
+        sure = np.exp(np.add.reduceat(logs, starts) + logs[starts - 1])
+        rows = self._text.rows[np.searchsorted(corpus.offsets, starts, "right") - 1]
+        count_types(table := new_table(corpus.units), self._labels)
+        kinds = find_all(table, starts, ends)
+        order = np.argsort(-sure, kind="stable")
+        sums = np.bincount(kinds, sure)
+        totals: Counter[str] = Counter()
+        examples: dict[str, int] = {}
+        for token in order[np.unique(kinds[order], return_index=True)[1]]:
+            word = corpus.spell(starts[token], ends[token])
+            totals[word] += sums[kinds[token]]
+            examples.setdefault(word, int(rows[token]))
+        return [Entry(w, n, float(totals[w] / n), examples[w]) for w, n in self.lexicon.items()]
+
+    @cached_property
+    def _doubts(self) -> Array:
+        return np.abs(self._labels - self._marginals)
+
     def least_certain(self, count: int = 100) -> list[tuple[int, float]]:
-        """The index of each line to correct first, and its expected number of wrong bits."""
-        wrong = np.add.reduceat(
-            np.abs(self._labels - self._marginals), self._text.corpus.offsets[:-1]
-        )
+        """The lines with the most bits expected wrong: each one's index, and that number."""
+        wrong = np.add.reduceat(self._doubts, self._text.corpus.offsets[:-1])
         worst = np.argsort(-wrong, kind="stable")[:count]
         return [(int(self._text.rows[k]), float(wrong[k])) for k in worst if wrong[k] > 0]
+
+    def to_correct(self, count: int = 100) -> list[tuple[int, float]]:
+        """The same for the lines that teach most for their length, without near-repeats."""
+        corpus = self._text.corpus
+        wrong = np.add.reduceat(self._doubts, corpus.offsets[:-1])
+        chosen = most_instructive(corpus, self._doubts, count)
+        return [(int(self._text.rows[k]), float(wrong[k])) for k in chosen]
 
     def _by_line(self, values: Array) -> list[Array]:
         rows = [values[:0]] * len(self._text.lines)

@@ -29,6 +29,10 @@ def _count_exact_tokens(labels: Array, gold: Array) -> int:
     return exact
 
 
+def token_fscore(labels: Array, gold: Array) -> float:
+    return 2 * _count_exact_tokens(labels, gold) / int(labels.sum() + gold.sum())
+
+
 def _ratio(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
 

@@ -1,23 +1,24 @@
 """Sentences whose words are known, and lists of known words."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from segmenter.arrays import Array, offsets_of, positions_of
 from segmenter.corpus.alignment import bare, boundary_bits, is_filled, parted, unspaced
-from segmenter.corpus.characters import ZERO_WIDTH_SPACE
+from segmenter.corpus.characters import ZERO_WIDTH_SPACE, nfc
 from segmenter.corpus.corpus import BREAK, JOIN, Corpus
 from segmenter.corpus.lines import Line
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import Text
+from segmenter.segmentation.lexicon.span_index import span_keys
 
 # Words with spaces between, or the words themselves.
 Segmented = str | Sequence[Line]
 
 
-def _spelled(word: Line) -> str:
+def spelled(word: Line) -> str:
     return unspaced("".join(word))
 
 
@@ -34,60 +35,74 @@ def select(corpus: Corpus, sentences: Array) -> tuple[Corpus, Array]:
     return subset, positions
 
 
-def _parse_words(words: Sequence[Line], rules: TextRules, alphabet: Sequence[str]) -> Corpus:
+def _parse_words(words: Sequence[Line], rules: TextRules, alphabet: Sequence[str]) -> Text:
     """Each word as a sentence, with no boundary allowed inside it."""
     whole = [unspaced(word) if isinstance(word, str) else word for word in words]
-    corpus = Text.parse(whole, rules, alphabet).corpus
-    constraints = np.full(len(corpus), JOIN, np.uint8)
-    constraints[corpus.offsets[1:] - 1] = BREAK
-    return replace(corpus, constraints=constraints)
+    text = Text.parse(whole, TextRules(digraphs=rules.digraphs, plain=rules.plain), alphabet)
+    text.corpus.constraints[:] = JOIN
+    text.corpus.constraints[text.corpus.offsets[1:] - 1] = BREAK
+    return text
 
 
-def _words_of(supervised: Sequence[Segmented]) -> list[list[Line]]:
+def words_in(supervised: Sequence[Segmented]) -> list[list[Line]]:
     split = (
         sentence.replace(ZERO_WIDTH_SPACE, " ").split() if isinstance(sentence, str) else sentence
         for sentence in supervised
     )
-    return [
-        kept for words in split if (kept := [word for word in words if is_filled(_spelled(word))])
-    ]
+    return [kept for words in split if (kept := [w for w in words if is_filled(spelled(w))])]
 
 
-def _key(words: Sequence[Line]) -> str:
-    return bare("".join(map(_spelled, words)))
+def as_line(words: Sequence[Line]) -> str:
+    return " ".join(map(spelled, words))
 
 
 def _corrections(sentences: list[list[Line]]) -> dict[str, str]:
     """Spaced sentences by their unspaced text. A later line corrects an earlier one."""
-    return {_key(words): " ".join(map(_spelled, words)) for words in sentences}
+    return {bare(line): line for line in map(as_line, sentences)}
 
 
 def keep_words_apart(lines: list[Line], supervised: Sequence[Segmented]) -> list[Line]:
     """The lines, such that no digraph hides a boundary that `supervised` has."""
-    known = _corrections(_words_of(supervised))
+    known = _corrections(words_in(supervised))
     return [
-        parted(line, known[key])
-        if isinstance(line, str) and (key := _key([line])) in known
-        else line
+        parted(line, known[key]) if isinstance(line, str) and (key := bare(line)) in known else line
         for line in lines
     ]
 
 
-def supervise(
-    text: Text, supervised: Sequence[Segmented], rules: TextRules
-) -> tuple[Corpus, Array]:
-    """Pin the text's sentences that are among `supervised`, and append the others.
+@dataclass(frozen=True)
+class Supervised:
+    """A text with its corrected sentences pinned, and those that it lacks appended.
 
-    Returns the corpus, and which of the text's sentences remain free.
+    Attributes
+    ----------
+    unpinned
+        The same with the constraints of the rules alone.
+    free
+        The text's sentences that are not corrected.
+    corrected
+        One sentence for each distinct correction.
+    unmatched
+        The appended ones, with spaces.
     """
-    corpus = text.corpus
-    if not supervised:
-        return corpus, np.arange(corpus.sentences)
-    sentences = _words_of(supervised)
-    known = _corrections(sentences)
-    own_keys = [_key([text.lines[row]]) for row in text.rows]
-    pinned = np.array([key in known for key in own_keys])
 
+    corpus: Corpus
+    unpinned: Corpus
+    free: Array
+    corrected: Array
+    unmatched: list[str]
+
+    def in_alphabet(self, alphabet: tuple[str, ...]) -> "Supervised":
+        corpus, unpinned = (replace(c, alphabet=alphabet) for c in (self.corpus, self.unpinned))
+        return replace(self, corpus=corpus, unpinned=unpinned)
+
+
+def supervise(text: Text, supervised: Sequence[Segmented], rules: TextRules) -> Supervised:
+    corpus, sentences = text.corpus, words_in(supervised)
+    if not sentences:
+        return Supervised(corpus, corpus, np.arange(corpus.sentences), np.zeros(0, int), [])
+    known, own_keys = _corrections(sentences), [bare(text.lines[row]) for row in text.rows]
+    pinned = np.array([key in known for key in own_keys])
     constraints = corpus.constraints.copy()
     if pinned.any():
         subset, positions = select(corpus, np.flatnonzero(pinned))
@@ -96,21 +111,46 @@ def supervise(
         constraints[positions] = np.where(bits | text.gaps[positions], BREAK, JOIN)
 
     present = set(own_keys)
-    absent = [words for words in sentences if _key(words) not in present]
-    extra = _parse_words([word for words in absent for word in words], rules, corpus.alphabet)
-    offsets = extra.offsets[offsets_of(map(len, absent))[1:]] + len(corpus)
+    absent = [words for words in sentences if bare(as_line(words)) not in present]
+    extra = _parse_words([w for words in absent for w in words], rules, corpus.alphabet).corpus
+    ends = extra.offsets[offsets_of(map(len, absent))[1:]]
+    gaps = np.isin(np.arange(len(extra)), ends - 1)
+    ruled = rules.constraints(extra.units, extra.alphabet, gaps, ends - 1)
     joined = Corpus(
         np.concatenate((corpus.units, extra.units)),
-        np.concatenate((corpus.offsets, offsets)),
+        np.concatenate((corpus.offsets, ends + len(corpus))),
         np.concatenate((constraints, extra.constraints)),
         extra.alphabet,
     )
-    return joined, np.flatnonzero(~pinned)
+    unmatched = list(map(as_line, absent))
+    numbers = {key: k for k, key in enumerate([*own_keys, *map(bare, unmatched)]) if key in known}
+    return Supervised(
+        joined,
+        replace(joined, constraints=np.concatenate((corpus.constraints, ruled))),
+        np.flatnonzero(~pinned),
+        np.array(sorted(numbers.values())),
+        unmatched,
+    )
 
 
-def word_list(words: Sequence[Line], rules: TextRules, alphabet: Sequence[str]) -> Corpus:
-    """The distinct words, each as a sentence."""
-    corpus = _parse_words(words, rules, alphabet)
-    spellings = np.split(corpus.units, corpus.offsets[1:])[:-1]
-    distinct = {units.tobytes(): index for index, units in enumerate(spellings)}
-    return select(corpus, np.array(list(distinct.values()), np.int64))[0]
+def word_list(
+    words: Sequence[Line], rules: TextRules, alphabet: Sequence[str]
+) -> tuple[Corpus, Array]:
+    """The distinct words, each as a sentence, and where each stands last in `words`."""
+    text = _parse_words(words, rules, alphabet)
+    keys = span_keys(text.corpus.units, text.corpus.offsets[:-1], text.corpus.offsets[1:])
+    first, last = (np.unique(each, return_index=True)[1] for each in (keys, keys[::-1]))
+    chosen = (len(keys) - 1 - last)[np.argsort(first)]
+    return select(text.corpus, chosen)[0], text.rows[chosen]
+
+
+def torn_words(words: Sequence[Line], rules: TextRules) -> list[str]:
+    """Those that a rule would cut apart."""
+    mixed = [
+        nfc(unspaced(word))
+        for word in words
+        if isinstance(word, str) and not (word.isalpha() and (word.isascii() or min(word) > "z"))
+    ]
+    text = Text.parse(mixed, rules)
+    breaks = np.append(0, np.cumsum(text.corpus.constraints == BREAK))[text.corpus.offsets]
+    return [mixed[row] for row in text.rows[np.diff(breaks) > 1]]

@@ -156,7 +156,7 @@ def test_the_best_preset_is_the_same_from_python(cli, small):
         ("model=bigram sampler=pointwise", "sampler=blocked"),
         ("model=hmm data=cbt", "one of tagged_sample, ewt, file"),
         ("data=ewt", "one of sample, cbt"),
-        ("model=hmm base=unigram", "base is for model=dp"),
+        ("model=hmm base=unigram", "base is for segmenting"),
         ("model=hmm init=em", "init=random"),
         (f"model=hmm data=file data.path={SAMPLES}/tagged-train.txt", "data.test"),
         ("data=file", "data.path=FILE"),

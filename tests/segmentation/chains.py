@@ -22,7 +22,7 @@ def parse(lines):
 
 def make_chain(sentences, model, sampler=None, base=None, p=0.5, seed=0, words=()):
     corpus = parse(sentences)
-    listed = word_list(words, TextRules(), corpus.alphabet)
+    listed, _ = word_list(words, TextRules(), corpus.alphabet)
     measure = BaseMeasure(corpus, base or sg.UniformBase(), model.beta, listed, 0.3)
     rng = np.random.default_rng(seed)
     labels = corpus.constrain(rng.random(len(corpus)) < p)

@@ -40,7 +40,7 @@ def test_dp_viterbi_finds_the_best_path(sampler):
 def test_bigram_viterbi_finds_the_best_path():
     lines = [line.replace(" ", "") for line in TRAINING]
     model = sg.Segmenter(model=sg.PitmanYorBigram(), iterations=3).fit(lines, supervised=TRAINING)
-    frozen, log_g0 = model._trained, oracles.log_g0(lines, 0.5)
+    frozen, log_g0 = model._trained.words, oracles.log_g0(lines, 0.5)
     _, _, d1, a1, d2, a2 = frozen.parameters
     names = [
         "".join(frozen.alphabet[u] for u in frozen.units[a:b])

@@ -1,24 +1,30 @@
-"""Reading the files that the `data` and `supervision` keys name."""
+"""Reading the files that the `data` keys name."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
 
-from segmenter.corpus import formats, tagged
-from segmenter.corpus.formats import Sentence
-from segmenter.corpus.lines import Line, read_lines, stream_lines
+from segmenter.corpus import formats, hyphens, tagged
+from segmenter.corpus.alignment import unspaced
+from segmenter.corpus.documents.document import Document
+from segmenter.corpus.documents.elan import Elan
+from segmenter.corpus.documents.tables import Table
+from segmenter.corpus.documents.toolbox import Toolbox
+from segmenter.corpus.formats import UNIT_FORMATS, Sentence
+from segmenter.corpus.lines import read_lines, stream_lines
 from segmenter.corpus.tagged import TaggedSentence
 from segmenter.errors import InputError, check_choice
 from segmenter.pipeline.data.corpora import CORPORA, locate
 from segmenter.pipeline.settings import Config
-from segmenter.segmentation.supervision import Segmented
 
-_UNIT_FORMATS = ("wordseg", "prepared")
+_DOCUMENTS = {".csv": "csv", ".tsv": "csv", ".eaf": "eaf", ".toolbox": "toolbox"}
 
 
 class Inputs:
     """With `streaming`, files are read as they are needed, and may be of any size."""
 
     def __init__(self, config: Config, streaming: bool = False) -> None:
-        self.data, self.supervision = dict(config["data"]), config["supervision"]
+        self.data, self.morphemes = dict(config["data"]), config["morphemes"]
         self._read: Callable[..., Iterable[str]] = stream_lines if streaming else read_lines
         check_choice("data.spaces", self.data["spaces"], ("fixed", "gold", "symbol"))
         check_choice("data.unit", self.data["unit"], ("phone", "syllable"))
@@ -49,25 +55,51 @@ class Inputs:
         encoding = self.data["predicted_encoding"] or self.data["encoding"]
         return self._read(path, str(encoding), "data.predicted_encoding")
 
+    @cached_property
+    def document(self) -> Document | None:
+        """The user's own file, if the text is one field of it."""
+        path, field, form = self.data["path"], self.data["field"], self.data["format"]
+        if form is None and (field is not None or path.lower().endswith(".eaf")):
+            form = _DOCUMENTS.get(Path(path).suffix.lower())
+        match form:
+            case "csv":
+                return Table(path, self.lines(path), field)
+            case "toolbox":
+                return Toolbox(path, self.lines(path), field)
+            case "eaf":
+                return Elan(path, field)
+        if field is not None:
+            raise InputError("data.field needs data.format=csv, eaf or toolbox")
+        return None
+
     def sentences(self) -> Iterator[Sentence]:
         """The text to segment."""
+        for line, gold in self._sentences():
+            if self.morphemes and gold and isinstance(line, str) and "-" in line:
+                line = unspaced(hyphens.levels(gold).words)
+            yield Sentence(line, gold)
+
+    def _sentences(self) -> Iterator[Sentence]:
         path, gold, spaces = self.data["path"], self.data["gold"], self.data["spaces"]
-        form = self._format(path, "text")
-        check_choice(
-            "data.format", form, ("text", "boundaries", *_UNIT_FORMATS, "conllu", "tagged")
-        )
+        form = "text" if self.document else self._format(path, "text")
+        forms = "text", "boundaries", *UNIT_FORMATS, "conllu", "tagged", "csv", "eaf", "toolbox"
+        check_choice("data.format", form, forms)
         if (form == "boundaries") != bool(gold):
             raise InputError(
                 "data.format=boundaries and data.gold=FILE go together "
                 "(spaced gold is data.spaces=gold)"
             )
-        if form in _UNIT_FORMATS and (spaces == "symbol" or self.data["digraphs"]):
+        if form in UNIT_FORMATS and (spaces == "symbol" or self.data["digraphs"]):
             raise InputError(
                 f"data.format={form} has its own units: no data.spaces=symbol or data.digraphs"
             )
-        if self.data["unit"] == "syllable" and form not in _UNIT_FORMATS:
+        if self.data["unit"] == "syllable" and form not in UNIT_FORMATS:
             raise InputError("data.unit=syllable needs data.format=wordseg")
-        lines = self._prose(path, "format") if form == "text" else self.lines(path)
+        lines: Iterable[str]
+        if self.document:
+            lines = self.document.lines
+        else:
+            lines = self._prose(path, "format") if form == "text" else self.lines(path)
         match form:
             case "text":
                 return formats.spaced_gold(lines) if spaces == "gold" else formats.plain(lines)
@@ -87,24 +119,6 @@ class Inputs:
         if spaces == "symbol":
             return formats.plain(sentence.gold or "" for sentence in sentences)
         return sentences
-
-    def supervised(self) -> list[Segmented]:
-        path = self.supervision["sentences"]
-        if not path:
-            return []
-        if self.data["format"] in _UNIT_FORMATS:
-            return list(formats.wordseg_words(self.lines(path), path, self.data["unit"]))
-        return list(formats.spaced_sentences(self.lines(path), path))
-
-    def words(self) -> list[Line]:
-        path = self.supervision["words"]
-        lines = list(self.lines(path)) if path else []
-        if self.data["format"] in _UNIT_FORMATS:
-            return [line.split() for line in lines]
-        for number, line in enumerate(lines, 1):
-            if len(line.split()) > 1:
-                raise InputError(f"{path}, line {number} must hold one word, not {line[:40]!r}")
-        return list(lines)
 
     def training_tags(self) -> list[TaggedSentence]:
         path = self.data["path"]

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import tee
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from segmenter import Segmenter, Tagger, evaluate
+from segmenter import Segmenter, Tagger, evaluate, read_lines
 from segmenter.corpus import tagged
 from segmenter.corpus.formats import Sentence
 from segmenter.errors import InputError
+from segmenter.pipeline.data import supervision
 from segmenter.pipeline.data.inputs import Inputs
-from segmenter.pipeline.modes.task import Outcome, Task, known
+from segmenter.pipeline.modes.task import Outcome, Task, known, word_level
 from segmenter.pipeline.run import outputs
 from segmenter.pipeline.settings import text_rules
 from segmenter.report.excerpts import EXCERPT_SIZE, MARK, SegmentedText, TaggedText
@@ -43,8 +44,14 @@ def apply_segmenter(task: Task, model: Segmenter) -> Outcome:
     added = text_rules(task.config)
     for name in "rules", "patterns", "letters":
         setattr(model, name, [*getattr(model.text_rules, name), *getattr(added, name)])
+    if task.config["supervision"]["words"]:
+        model.add_words(supervision.words(task.config), task.config["supervision"]["whole_words"])
+        model.save(task.folder / "model.npz")
+    if task.config["morphemes"] and not model.morphemes:
+        raise InputError("this model has no morphemes: train it with morphemes=true")
     separator = task.config["separator"] or model.output_separator
-    sentences, ahead = tee(Inputs(task.config, streaming=True).sentences())
+    inputs = Inputs(task.config | {"morphemes": model.morphemes}, streaming=True)
+    sentences, ahead = tee(inputs.sentences())
     pairs = zip(model.segment((sentence.line for sentence in ahead), MARK), sentences, strict=True)
     kept: list[tuple[str, Sentence]] = []
     pairs_kept = _kept(
@@ -53,19 +60,27 @@ def apply_segmenter(task: Task, model: Segmenter) -> Outcome:
     outputs.write_lines(
         task.folder / "segmented.txt", (line.replace(MARK, separator) for line, _ in pairs_kept)
     )
-    gold = known([sentence.gold for _, sentence in kept])
+    if model.morphemes:
+        again = (sentence.line for sentence in inputs.sentences())
+        found = model.segment(again, separator, morphemes=True)
+        outputs.write_lines(task.folder / "morphemes.txt", found)
+    if inputs.document:
+        morphemes = read_lines(task.folder / "morphemes.txt") if model.morphemes else None
+        lines = read_lines(task.folder / "segmented.txt")
+        outputs.write_document(task.folder, inputs.document, lines, morphemes)
+    marked = known([sentence.gold for _, sentence in kept])
+    gold = word_level(marked, model.morphemes)
     text = SegmentedText([line for line, _ in kept], gold, separator, model.spaces == "symbol")
     if gold is None:
         return Outcome({}, text)
-    return Outcome(
-        evaluate(
-            text.spaced(),
-            gold,
-            units=[sentence.line for _, sentence in kept],
-            digraphs=model.digraphs,
-        ),
-        text,
-    )
+    scored: dict[str, Any] = {
+        "units": [sentence.line for _, sentence in kept],
+        "digraphs": model.digraphs,
+    }
+    if marked and model.morphemes:
+        found = model.segment(scored["units"], " ", morphemes=True)
+        return Outcome(evaluate(found, marked, morphemes=True, **scored), text)
+    return Outcome(evaluate(text.spaced(), gold, **scored), text)
 
 
 def apply_tagger(task: Task, model: Tagger) -> Outcome:

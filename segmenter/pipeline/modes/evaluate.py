@@ -7,6 +7,7 @@ from segmenter import evaluate
 from segmenter.corpus import tagged
 from segmenter.corpus.alignment import check_same_text
 from segmenter.corpus.characters import nfc, words_of
+from segmenter.corpus.hyphens import levels_in
 from segmenter.errors import InputError
 from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.modes.task import Outcome, Task, known
@@ -25,10 +26,15 @@ def evaluate_words(task: Task) -> Outcome:
     if separator.strip() and any(separator in line for line in gold):
         raise InputError(f"separator {separator!r} cannot mark boundaries: the text holds it too")
     predicted = [line.replace(separator, " ") for line in inputs.predicted(path)]
+    units, morphemes = [sentence.line for sentence in sentences], task.config["morphemes"]
+    marked, truth = predicted, gold
+    if morphemes:
+        texts = list(map("".join, units))
+        predicted, gold = ([each.words for each in levels_in(s, texts)] for s in (marked, truth))
     check_same_text(predicted, path, gold, "the gold")
     task.judge.check_apart(gold)
-    units = [sentence.line for sentence in sentences]
-    metrics = evaluate(predicted, gold, units=units, digraphs=task.config["data"]["digraphs"])
+    digraphs = task.config["data"]["digraphs"]
+    metrics = evaluate(marked, truth, units=units, digraphs=digraphs, morphemes=morphemes)
     lexicon = Counter(word for line in predicted for word in words_of(line))
     text = SegmentedText(
         list(filter(str.strip, predicted)), list(filter(str.strip, gold)), lexicon=lexicon

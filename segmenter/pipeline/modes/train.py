@@ -1,41 +1,61 @@
 """mode=train: sample, then write the output and the model."""
 
+import shutil
+from pathlib import Path
+
+from segmenter import read_lines
 from segmenter.corpus import tagged
+from segmenter.corpus.alignment import bare
 from segmenter.errors import InputError
 from segmenter.pipeline import settings
+from segmenter.pipeline.data import supervision
 from segmenter.pipeline.data.inputs import Inputs
-from segmenter.pipeline.modes.task import CHECKPOINT, Outcome, Task, known
+from segmenter.pipeline.data.study import Study
+from segmenter.pipeline.data.supervision import CORRECTIONS
+from segmenter.pipeline.modes.task import CHECKPOINT, DRAFT, Outcome, Task, known, word_level
 from segmenter.pipeline.run import outputs
 from segmenter.report.excerpts import MARK, SegmentedText, TaggedText
+from segmenter.segmentation.changes import changes
+from segmenter.storage import replacing
 
 
 def train_segmenter(task: Task) -> Outcome:
-    model, inputs = settings.build_segmenter(task.config), Inputs(task.config)
-    sentences = list(inputs.sentences())
-    gold = known([sentence.gold for sentence in sentences])
-    task.judge.check_apart(["".join(sentence.line) for sentence in sentences])
-    result = model.fit(
-        [sentence.line for sentence in sentences],
-        gold=gold,
-        supervised=inputs.supervised(),
-        words=inputs.words(),
+    config, folder = task.config, task.folder
+    model, study = settings.build_segmenter(config), Study.of(config)
+    task.judge.check_apart(["".join(line) for line in study.lines])
+    if config["revise"]:
+        before = read_lines(Path(config["revise"], "segmented.txt"))
+        with replacing(folder / DRAFT) as partial:
+            shutil.copyfile(Path(config["revise"], DRAFT), partial)
+    result = study.fit(
+        model,
         callback=task.callback,
         progress=task.progress,
-        checkpoint=task.folder / CHECKPOINT,
-        checkpoint_seconds=task.config["checkpoint"]["seconds"],
+        checkpoint=folder / CHECKPOINT,
+        checkpoint_seconds=config["checkpoint"]["seconds"],
+        draft=folder / DRAFT,
     ).result
     separator, marked = model.output_separator, result.separated(MARK)
-    outputs.write_segmentation(
-        task.folder, result, [line.replace(MARK, separator) for line in marked]
+    lines = [line.replace(MARK, separator) for line in marked]
+    morphemes, remark = result.morphemes if model.morphemes else None, ""
+    outputs.write_segmentation(folder, result, lines, morphemes)
+    if study.document:
+        outputs.write_document(folder, study.document, lines, morphemes)
+    if study.corrections:
+        outputs.write_lines(folder / CORRECTIONS, supervision.as_lines(config, study.corrections))
+    if config["revise"]:
+        if list(map(bare, before)) != list(map(bare, lines)) and not separator.strip():
+            remark = "The text itself has changed since that run."
+        elif len(before) == len(lines):
+            outputs.write_changes(folder, found := changes(before, lines, separator))
+            remark = str(found)
+    model.save(folder / "model.npz")
+    gold = word_level(study.gold, model.morphemes)
+    text = SegmentedText(
+        marked, gold, separator, model.spaces == "symbol", result.lexicon, morphemes
     )
-    model.save(task.folder / "model.npz")
-    text = SegmentedText(marked, gold, separator, model.spaces == "symbol", result.lexicon)
-    return Outcome(
-        result.metrics | task.judge.ratio_metrics(result.lexicon),
-        text,
-        result.history,
-        result.candidates,
-    )
+    metrics = result.metrics | task.judge.ratio_metrics(result.lexicon)
+    return Outcome(metrics, text, result.history, result.candidates, remark)
 
 
 def train_tagger(task: Task) -> Outcome:

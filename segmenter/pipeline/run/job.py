@@ -15,11 +15,12 @@ from segmenter.jit import announcing_compilation
 from segmenter.mcmc.chain import Record
 from segmenter.pipeline import console, modes, settings
 from segmenter.pipeline.data.corpora import CORPORA
-from segmenter.pipeline.modes.task import CHECKPOINT, Outcome, Task
+from segmenter.pipeline.modes.task import CHECKPOINT, DRAFT, Outcome, Task
 from segmenter.pipeline.run import outputs
 from segmenter.pipeline.run.run_file import FAILED, FINISHED, KILLED, NAME, RUNNING, RunFile
 from segmenter.pipeline.run.selection import Judge
 from segmenter.pipeline.run.stopping import stop
+from segmenter.pipeline.settings import Config
 from segmenter.pipeline.sweep.watcher import summarise
 from segmenter.pipeline.tracking import store
 from segmenter.pipeline.tracking.tracker import Tracker, parameters
@@ -44,8 +45,10 @@ def run_job(composed: DictConfig) -> float:
                 raise InputError("resume continues one run at a time: leave out -m")
             return _resume(config, [override.partition("=")[0] for override in overrides])
         folder = Path(hydra.runtime.output_dir)
-        _check_replaceable(folder, config)
         choices = {group: hydra.runtime.choices.get(group) for group in GROUPS}
+        if config["revise"] is not None:
+            config, choices = _revision(config, overrides)
+        _check_replaceable(folder, config)
         run = RunFile(config, choices, overrides, sweep.name if sweep else None)
         return _Job(run, folder, sweep, f"#{hydra.job.num}" if sweep else None).execute()
     except (InputError, OmegaConfBaseException) as error:
@@ -54,8 +57,28 @@ def run_job(composed: DictConfig) -> float:
         _fail(str(error).partition("\n")[0])
 
 
-def _check_replaceable(folder: Path, config: settings.Config) -> None:
+def _revision(config: Config, overrides: list[str]) -> tuple[Config, dict[str, str | None]]:
+    """The config and choices of the run that is to be revised, with the new supervision."""
+    folder = Path(config["revise"])
+    run, given = RunFile.read(folder), dict(settings.flatten(config))
+    if run.status != FINISHED or not (folder / DRAFT).exists():
+        raise InputError(f"{folder} is not a finished run of experiment=universal")
+    revised: Config = run.config | {"revise": config["revise"], "resume": None}
+    revised["supervision"]["sentences"] = None  # the run has kept a copy
+    for key in (override.partition("=")[0] for override in overrides):
+        section, _, leaf = key.partition(".")
+        if section not in ("revise", "supervision", "tracking", "report"):
+            raise InputError(f"a run is revised with its own config: leave out {key}")
+        (revised[section] if leaf else revised)[leaf or section] = given[key]
+    return revised, run.choices
+
+
+def _check_replaceable(folder: Path, config: Config) -> None:
     """A run may replace an ended one of its own kind. Any other would leave a mixture of files."""
+    for key, path in settings.paths(config).items():
+        own = path.name in outputs.NAMES and path.resolve().parent == folder.resolve()
+        if own or (key == "revise" and path.resolve() == folder.resolve()):
+            raise InputError(f"this run would overwrite {key}={path}: choose another hydra.run.dir")
     if (folder / CHECKPOINT).exists():
         resume = console.override("resume", console.relative(folder))
         raise InputError(f"{folder} holds an unfinished run: use {resume}, or delete it")
@@ -75,7 +98,7 @@ def _fail(message: str) -> NoReturn:
     raise SystemExit(1)
 
 
-def _resume(config: settings.Config, keys: list[str]) -> float:
+def _resume(config: Config, keys: list[str]) -> float:
     folder = Path(config["resume"])
     run = RunFile.read(folder)
     for key in keys:
@@ -122,12 +145,15 @@ class _Job:
         except Exception as error:
             traceback.print_exc()
             run.status, run.error = FAILED, f"{type(error).__name__}: {error}"
-        files = [path for path in sorted(self.folder.glob("[!.]*")) if path.name != NAME]
+        files = self._own_files()
         self.tracker.close(files if run.status == FINISHED else [])
         if run.experiment_id or not self.guarded:
             run.write(self.folder)
         self._sign_off()
         return objective
+
+    def _own_files(self) -> list[Path]:
+        return [path for name in outputs.NAMES if (path := self.folder / name).is_file()]
 
     def _on_record(self, record: Record) -> None:
         stop.patient = True
@@ -157,12 +183,16 @@ class _Job:
             judge.check_scored(record)
             self._on_record(record)
 
+        if self.guarded:
+            (folder / DRAFT).unlink(missing_ok=True)
+        earlier = {path: path.stat() for path in self._own_files()}
         with announcing_compilation(self._on_compiling):
             outcome = modes.perform(Task(run.config, folder, judge, on_record, self._on_progress))
         self.progress.close()
         # An earlier run in this folder may have written what this one does not.
-        for name in "candidates.csv", "report.html":
-            (folder / name).unlink(missing_ok=True)
+        for path, seen in earlier.items() if self.guarded else ():
+            if path.stat().st_ino == seen.st_ino:
+                path.unlink()
         outputs.write_metrics(folder, outcome.metrics)
         if outcome.candidates:
             outputs.write_records(folder / "candidates.csv", outcome.candidates)
@@ -201,6 +231,7 @@ class _Job:
             return
         sections = [
             console.summary(outcome.metrics),
+            outcome.remark,
             "\n".join(f"  {line}" for line in outcome.text.preview()),
         ]
         if (corpus := CORPORA.get(self.run.config["data"]["name"])) and corpus.is_bundled:

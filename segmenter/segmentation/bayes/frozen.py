@@ -1,14 +1,15 @@
 """A trained model that no longer changes, and segments new text by Viterbi."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from segmenter.arrays import Array, Arrays, offsets_of, positions_of
-from segmenter.corpus.corpus import Corpus
+from segmenter.corpus.corpus import BREAK, FREE, Corpus
+from segmenter.corpus.scripts import unspaced_share
 from segmenter.segmentation.bayes import viterbi
 from segmenter.segmentation.bayes.bases.spelling import Grams, Spelling, fill_log_g0
 from segmenter.segmentation.bayes.chain import WordChain
@@ -20,11 +21,13 @@ from segmenter.segmentation.bayes.restaurants.franchise import (
 )
 from segmenter.segmentation.bayes.restaurants.seating import LEAST_LOG_G0
 from segmenter.segmentation.bayes.samplers import MAX_LENGTH
+from segmenter.segmentation.lexicon.span_index import span_keys
 from segmenter.segmentation.lexicon.word_table import WordTypes, find_all
-from segmenter.segmentation.methods import TrainedModel
+from segmenter.segmentation.methods import TrainedModel, WordList
 from segmenter.storage import Header, nest, unnest
 
 _SHORTEST_CAP = 16
+_ADDED = (5, 1)  # the customers and tables of a word that the user adds
 
 
 @dataclass(frozen=True)
@@ -65,11 +68,46 @@ class FrozenModel(TrainedModel):
 
     def segment(self, corpus: Corpus) -> Array:
         """The most probable labels. The corpus's alphabet must extend this model's."""
-        units = np.minimum(corpus.units, len(self.alphabet))
+        units = np.minimum(corpus.units, self.spelling.radix - 2)
         weights = self.spelling.weights(Grams.of(units, self.spelling.radix, self.spelling.order))
         weights = weights._replace(stop=weights.stop + math.log(self.novel_weight))
         max_length = int(np.clip(np.diff(self.offsets).max(), _SHORTEST_CAP, MAX_LENGTH))
-        return viterbi.segment(self._franchise, corpus, units, weights, max_length)
+        return viterbi.segment(self._franchise, self._strangers_apart(corpus), weights, max_length)
+
+    def _strangers_apart(self, corpus: Corpus) -> Corpus:
+        """Cut around a run of unseen units, or one of another kind of script. Two new words cost
+        more than one, so they would swallow any known word between them."""
+        unseen = corpus.units >= len(self.alphabet)
+        if not unseen.any():
+            return corpus
+        edges = np.flatnonzero(unseen[:-1] != unseen[1:])
+        in_run = unseen & (np.roll(unseen, 1) | np.roll(unseen, -1))
+        left, right = (
+            np.array([unspaced_share([corpus.alphabet[unit]]) for unit in corpus.units[sites]])
+            for sites in (edges, edges + 1)
+        )
+        cuts = edges[in_run[edges] | in_run[edges + 1] | (left != right)]
+        constraints = corpus.constraints.copy()
+        constraints[cuts[constraints[cuts] == FREE]] = BREAK
+        return replace(corpus, constraints=constraints)
+
+    def with_words(self, words: WordList) -> "FrozenModel":
+        """Each counts as seen a few times."""
+        listed = words.corpus
+        starts, ends = listed.offsets[:-1], listed.offsets[1:]
+        own = span_keys(self.units, self.offsets[:-1], self.offsets[1:])
+        added, dishes = span_keys(listed.units, starts, ends), self.dishes.copy()
+        seen = np.isin(own, added)
+        dishes[seen] = np.maximum(dishes[seen], _ADDED)
+        new = ~np.isin(added, own)
+        return replace(
+            self,
+            alphabet=listed.alphabet,
+            units=np.concatenate((self.units, listed.units[positions_of(starts[new], ends[new])])),
+            offsets=np.append(self.offsets, len(self.units) + np.cumsum((ends - starts)[new])),
+            g0=np.append(self.g0, np.full(new.sum(), math.exp(LEAST_LOG_G0))),
+            dishes=np.vstack((dishes, np.tile(_ADDED, (new.sum(), 1)))).astype(dishes.dtype),
+        )
 
     def contents(self) -> tuple[Header, Arrays]:
         header = {
@@ -97,7 +135,7 @@ class FrozenModel(TrainedModel):
             and model.dishes.shape == (words, 2)
             and model.pairs.shape[1] == 4
             and np.isin(model.pairs[:, :2], np.arange(words)).all()
-            and model.spelling.radix == len(model.alphabet) + 2
+            and model.spelling.radix <= len(model.alphabet) + 2
         ):
             raise ValueError("inconsistent arrays")
         return model

@@ -125,10 +125,8 @@ def _decode(
             last, chosen = last - chosen - 1, cast_int(back[last, chosen])
 
 
-def segment(
-    franchise: Franchise, corpus: Corpus, units: Array, weights: SpanWeights, max_length: int
-) -> Array:
-    """Labels for `corpus`, whose units in the model's own alphabet are `units`."""
+def segment(franchise: Franchise, corpus: Corpus, weights: SpanWeights, max_length: int) -> Array:
+    units = corpus.units
     # A word that no lattice could hold is decoded without its middle.
     starts, ends = corpus.unbreakable(max_length)
     kept = np.delete(np.arange(len(units)), positions_of(starts + 1, ends - max_length + 1))

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from segmenter.segmentation.cues.network import SHIPPED, Network, Weights
 from segmenter.segmentation.cues.reading import Reading
 from segmenter.segmentation.cues.rounds import Rounds, logistic
 from segmenter.segmentation.cues.spacer import Spacer
-from segmenter.segmentation.methods import Method, Problem, SegmentationModel, Solution
+from segmenter.segmentation.methods import Later, Method, Problem, SegmentationModel, Solution
 
 # With fewer units, most words occur once.
 LITTLE_TEXT = 10_000
@@ -62,6 +63,10 @@ class CueMethod(Method):
     def skips_repeats(self) -> bool:
         return True
 
+    @property
+    def is_revised(self) -> bool:
+        return True
+
     def implied_rules(self, lines: Sequence[str]) -> TextRules:
         return conventions.implied_rules(lines)
 
@@ -92,10 +97,16 @@ class CueMethod(Method):
         log_odds, history = run.reading.carried_back(run.rounds.log_odds), run.history
         del run
         labels, free = corpus.constrain(log_odds > 0), corpus.constraints == FREE
-        chances = np.where(free, logistic(log_odds), labels)
+        chances = np.where(free, logistic(log_odds.clip(-30, 30)), labels)
         seconds = sum(record["sweep_seconds"] for record in history)
-        model = Spacer.fit(corpus, problem.rules.letters, labels, free)
-        return Solution(labels, model, chances, {"sampling_seconds": seconds}, history)
+        model = Later(partial(Spacer.fit, corpus, problem.rules.letters, labels))
+        return Solution(
+            labels,
+            model,
+            chances,
+            {"sampling_seconds": seconds, "expected_errors": float(np.abs(labels - chances).sum())},
+            history,
+        )
 
 
 class _Run:

@@ -23,6 +23,13 @@ def folded(unit: str, kind: int) -> str:
     return "0" if kind == Kind.DIGIT else unit.lower() if kind == Kind.CAPITAL else unit
 
 
+def symbols_of(alphabet: Sequence[str], letters: Collection[str]) -> tuple[Array, Array]:
+    """Each unit's id without its case, and its kind. A longer alphabet keeps the same ids."""
+    kinds, ids = kinds_of(alphabet, letters), dict[str, int]()
+    symbols = [ids.setdefault(each, len(ids)) for each in map(folded, alphabet, kinds)]
+    return np.array(symbols, np.int32), kinds
+
+
 def _pieces(unit: str) -> Sequence[str]:
     """A Hangul syllable is written with letters, and those carry the endings."""
     return unicodedata.normalize("NFD", unit) if "가" <= unit <= "힣" else (unit,)

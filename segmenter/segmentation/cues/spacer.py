@@ -6,17 +6,18 @@ around a site, which covers capitals, marks and scripts that the n-grams have ne
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
 from segmenter.arrays import Array, Arrays
-from segmenter.corpus.corpus import Corpus
+from segmenter.corpus.corpus import FREE, Corpus
 from segmenter.jit import inline, kernel
 from segmenter.segmentation.cues.conventions import Kind
-from segmenter.segmentation.cues.reading import SURE, folded, kinds_of
+from segmenter.segmentation.cues.dictionary import NO_WORDS, Dictionary
+from segmenter.segmentation.cues.reading import SURE, symbols_of
 from segmenter.segmentation.lexicon.span_index import (
     MISSING,
     SpanIndex,
@@ -26,8 +27,8 @@ from segmenter.segmentation.lexicon.span_index import (
     span_keys,
 )
 from segmenter.segmentation.lexicon.substrings import UNIQUE, substring_ids
-from segmenter.segmentation.methods import TrainedModel
-from segmenter.storage import Header
+from segmenter.segmentation.methods import TrainedModel, WordList
+from segmenter.storage import Header, nest, unnest
 
 _LONGEST = 7
 _SITES = _LONGEST + 1
@@ -118,11 +119,9 @@ def _learn(
                     weights[gram, column] += step * error
 
 
-def _symbols(alphabet: Sequence[str], letters: Sequence[str]) -> tuple[Array, Array]:
-    """Each unit's id without its case, and its kind. A longer alphabet keeps the same ids."""
-    kinds, ids = kinds_of(alphabet, letters), dict[str, int]()
-    symbols = [ids.setdefault(each, len(ids)) for each in map(folded, alphabet, kinds)]
-    return np.array(symbols, np.int32), kinds
+def dictionary_of(words: WordList, letters: Sequence[str], text_counts: Array) -> Dictionary:
+    symbols = symbols_of(words.corpus.alphabet, letters)[0][words.corpus.units]
+    return Dictionary.of(symbols, words.corpus.offsets, words.counts, words.weight, text_counts)
 
 
 def _pieces(corpus: Corpus) -> Array:
@@ -141,6 +140,8 @@ class Spacer(TrainedModel):
     weights : (n-grams + 1, 8)
         For the 8 sites up to an n-gram's end, with those of its shorter endings added in.
     shapes : (kinds, kinds, kinds, kinds)
+    counts
+        Of each symbol in the text, by which words that are added later get their bonuses.
     """
 
     kind: ClassVar[str] = "grams"
@@ -149,11 +150,19 @@ class Spacer(TrainedModel):
     keys: Array
     weights: Array
     shapes: Array
+    counts: Array
+    dictionary: Dictionary
 
     @classmethod
-    def fit(cls, corpus: Corpus, letters: Sequence[str], targets: Array, taught: Array) -> "Spacer":
-        """To the probabilities `targets`, at the sites that `taught` flags."""
-        symbols, kinds = (each[corpus.units] for each in _symbols(corpus.alphabet, letters))
+    def fit(
+        cls,
+        corpus: Corpus,
+        letters: Sequence[str],
+        labels: Array,
+        dictionary: Dictionary = NO_WORDS,
+    ) -> "Spacer":
+        """To the labels of the free sites."""
+        symbols, kinds = (each[corpus.units] for each in symbols_of(corpus.alphabet, letters))
         ends = np.zeros(len(corpus), bool)
         ends[corpus.offsets[1:] - 1] = True
         ids, size = substring_ids(symbols, ends, _LONGEST)
@@ -161,7 +170,10 @@ class Spacer(TrainedModel):
         pairs, shapes = np.zeros((_KINDS,) * 2, np.float32), np.zeros((_KINDS,) * 4, np.float32)
         pairs[Kind.STOP, :] = pairs[:, Kind.STOP] = SURE / 2
         rng, errors = np.random.default_rng(0), np.zeros(_PIECE + 2 * _SITES, np.float32)
-        pieces, given = _pieces(corpus), (ids, kinds, targets.astype(np.float32), taught & ~ends)
+        pieces, given = (
+            _pieces(corpus),
+            (ids, kinds, labels.astype(np.float32), corpus.constraints == FREE),
+        )
         for _ in range(min(_PASSES, _UNITS // len(corpus) + 1)):
             _learn(
                 *given, pieces[rng.permutation(len(pieces))], own, pairs, shapes, squares, errors
@@ -178,23 +190,40 @@ class Spacer(TrainedModel):
             if length > 1:
                 weights[grams] += weights[ids[starts + 1, length - 2]]
         shapes += pairs[:, :, None]
-        return cls(corpus.alphabet, tuple(letters), keys[1:], weights.astype(np.float16), shapes)
+        return cls(
+            corpus.alphabet,
+            tuple(letters),
+            keys[1:],
+            weights.astype(np.float16),
+            shapes,
+            np.bincount(symbols),
+            dictionary,
+        )
 
     @cached_property
     def _tables(self) -> tuple[SpanIndex, Array, Array]:
         return index_of(self.keys), self.weights.astype(np.float32), self.shapes
 
     def log_odds(self, corpus: Corpus) -> Array:
-        symbols, kinds = (each[corpus.units] for each in _symbols(corpus.alphabet, self.letters))
+        symbols, kinds = (each[corpus.units] for each in symbols_of(corpus.alphabet, self.letters))
         padded = np.zeros(_LONGEST + len(corpus), np.float32)
         _score(*self._tables, symbols, kinds, corpus.offsets, padded)
-        return padded[_LONGEST:]
+        return self.dictionary.weigh(corpus, symbols, padded[_LONGEST:])
+
+    def with_words(self, words: WordList) -> "Spacer":
+        added = dictionary_of(words, self.letters, self.counts)
+        return replace(self, alphabet=words.corpus.alphabet, dictionary=self.dictionary + added)
 
     def segment(self, corpus: Corpus) -> Array:
         return corpus.constrain(self.log_odds(corpus) > 0)
 
     def contents(self) -> tuple[Header, Arrays]:
-        arrays = {"keys": self.keys, "weights": self.weights, "shapes": self.shapes}
+        arrays = {
+            "keys": self.keys,
+            "weights": self.weights,
+            "shapes": self.shapes,
+            "counts": self.counts,
+        } | nest("dictionary", self.dictionary.arrays())
         return {"alphabet": self.alphabet, "letters": self.letters}, arrays
 
     @classmethod
@@ -202,4 +231,12 @@ class Spacer(TrainedModel):
         keys, weights, shapes = arrays["keys"], arrays["weights"], arrays["shapes"]
         if weights.shape != (len(keys) + 1, _SITES) or shapes.shape != (_KINDS,) * 4:
             raise ValueError("inconsistent arrays")
-        return cls(tuple(header["alphabet"]), tuple(header["letters"]), keys, weights, shapes)
+        return cls(
+            tuple(header["alphabet"]),
+            tuple(header["letters"]),
+            keys,
+            weights,
+            shapes,
+            arrays["counts"],
+            Dictionary(**unnest("dictionary", arrays)),
+        )

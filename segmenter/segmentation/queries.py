@@ -1,0 +1,59 @@
+"""Which sentences teach most for their length.
+
+A doubt is worth settling as far as the same doubt recurs, so sites are grouped by the units around
+them. Sentences are taken greedily, and a group that one has covered is worth little to the next.
+"""
+
+import heapq
+from itertools import pairwise
+
+import numpy as np
+
+from segmenter.arrays import Array
+from segmenter.corpus.corpus import Corpus
+from segmenter.segmentation.lexicon.span_index import span_keys
+
+_DOUBTFUL = 0.03
+POWER, _LEFT_OVER = 0.5, 0.3
+# Reading a sentence costs about this many letters more than it has.
+_OVERHEAD = 5
+
+
+def most_instructive(corpus: Corpus, doubts: Array, count: int) -> list[int]:
+    """Sentences, the best first. `doubts` has each site's chance of being wrong."""
+    sites = np.flatnonzero(doubts > min(_DOUBTFUL, doubts.max() / 2))
+    reach = 3 if corpus.entropy() < 4 else 2
+    spans = (sites + 1 - reach, sites + 1), (sites + 1, sites + 1 + reach)
+    sides = [span_keys(corpus.units, *np.clip(span, 0, len(corpus))) for span in spans]
+    _, groups = np.unique(np.stack((sides[0], ~sides[1]), axis=1), return_inverse=True)
+    groups, weights = groups.ravel(), np.repeat(doubts[sites], 2)
+    worth = np.bincount(groups, weights) ** POWER
+    edges, costs = 2 * np.searchsorted(sites, corpus.offsets), np.diff(corpus.offsets) + _OVERHEAD
+    sums = np.append(0, np.cumsum(weights * worth[groups]))
+    heap = [(-v, k) for k, v in enumerate((np.diff(sums[edges]) / costs).tolist()) if v > 0]
+    heapq.heapify(heap)
+    chosen: list[int] = []
+    covered = np.zeros(len(worth), bool)
+    while heap and len(chosen) < count:
+        _, sentence = heapq.heappop(heap)
+        span = slice(edges[sentence], edges[sentence + 1])
+        own, first = np.unique(groups[span], return_index=True)
+        value = float(weights[span][first] @ worth[own]) / costs[sentence]
+        if heap and value < -heap[0][0] - 1e-12:
+            heapq.heappush(heap, (-value, sentence))
+        elif not _is_near_repeat(corpus, sentence, chosen, covered[own]):
+            chosen.append(sentence)
+            covered[own], worth[own] = True, _LEFT_OVER * worth[own]
+    return chosen
+
+
+def _is_near_repeat(corpus: Corpus, sentence: int, chosen: list[int], covered: Array) -> bool:
+    def pairs(k: int) -> set[tuple[int, int]]:
+        return set(
+            pairwise([-1, *corpus.units[corpus.offsets[k] : corpus.offsets[k + 1]].tolist()])
+        )
+
+    if covered.mean() < 0.6:
+        return False
+    own = pairs(sentence)
+    return any(len(own & other) > 0.75 * len(own | other) for other in map(pairs, chosen))

@@ -1,0 +1,1 @@
+"""Learning from what the user knows, on top of a draft that was made without it."""
