@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PIP_INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
+# uv takes seconds where pip takes minutes. pip knows the user's mirror, so it is the way out.
+install = ($(PIP_INSTALL) --quiet 'uv>=0.13,<0.14' \
+	&& $(BIN)/uv pip install --system-certs --python $(BIN)/python -r $(1)) || $(PIP_INSTALL) -r $(1)
 
 .PHONY: run test lint ui benchmark
 
@@ -21,7 +24,7 @@ ui: .venv/.requirements
 	$(BIN)/python run.py --ui
 
 benchmark: .venv/.requirements
-	$(PIP_INSTALL) -r benchmarks/requirements.txt
+	$(call install,benchmarks/requirements.txt)
 	$(BIN)/python -m benchmarks $(ARGS)
 
 COMMA := ,
@@ -30,11 +33,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.requirements: requirements.txt | $(BIN)/python
-	$(PIP_INSTALL) -r $<
+	$(call install,$<)
 	touch $@
 
-# uv spares CI minutes. Running needs only pip, which knows the user's mirror.
 .venv/.requirements-dev: requirements-dev.txt requirements.txt | $(BIN)/python
-	$(PIP_INSTALL) 'uv>=0.13,<0.14'
-	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python -r $<
+	$(call install,$<)
 	touch $@

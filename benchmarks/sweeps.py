@@ -5,6 +5,7 @@ the same load on the machine.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from statistics import fmean
 from time import perf_counter
 
@@ -12,6 +13,7 @@ import numpy as np
 
 import segmenter as sg
 from benchmarks.plain_samplers import PlainSegmenter, numpy_tagger_sweep
+from benchmarks.world import trained_sentencepiece
 from segmenter.corpus.lines import read_lines
 from segmenter.corpus.tagged import word_tag_lines
 from segmenter.pipeline.data.corpora import locate
@@ -89,18 +91,21 @@ def tagger() -> Iterator[str]:
 
 def apply() -> Iterator[str]:
     lines = cbt()
-    lines += lines[:700]
-    size = sum(map(len, lines))
-    for name, model in (
-        ("dp", sg.Segmenter()),
-        ("best", sg.Segmenter.best(init=sg.EMInit(exponent=1.46), iterations=5)),
+    size, peer = sum(map(len, lines)), trained_sentencepiece(lines, 3000)
+    for name, model, target in (
+        ("dp", sg.Segmenter(), 0.5),
+        ("universal", sg.Segmenter.universal(), 0.5),
+        ("best", sg.Segmenter.best(init=sg.EMInit(exponent=1.46), iterations=5), 0.25),
     ):
-        model.fit(lines[:10000]).segment(lines[:10])
-        short, long = (
-            min(seconds(lambda text=text, model=model: model.segment(text)) for _ in range(3))
-            for text in (lines, ["".join(lines)])
+        model.fit(lines).segment(lines[:10])
+        tasks = (
+            partial(model.segment, lines),
+            partial(model.segment, ["".join(lines)]),
+            partial(peer.encode, lines, out_type=str, num_threads=1),
         )
+        own, long, other = np.min([list(map(seconds, tasks)) for _ in range(5)], axis=0)
         yield (
-            f"{name}: {size / short / 1e6:.2f} million characters a second (about 1); one line of "
-            f"{size:,} costs {long / short:.2f} times as much (at most 2)"
+            f"{name}: {size / own / 1e6:.1f} million characters a second, {other / own:.2f} of "
+            f"SentencePiece's speed (at least {target}); as one line it costs {long / own:.2f} "
+            "times as much (at most 2)"
         )

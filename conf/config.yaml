@@ -91,6 +91,7 @@ hydra:
         mode=evaluate predicted=out.txt data=brent     score any tool's output
         revise=RUN supervision.sentences=FILE          give a finished run more corrections
         resume=RUN                                     continue a run that was stopped
+        --cut RUN/model.npz [FILE...]                  a filter, to standard output
         --ui                                           compare runs in the MLflow UI
         --learn-weights FOLDER FILE                    train model=cues again, on spaced texts
         --cfg job                                      every key and its value

@@ -3,36 +3,46 @@
 The names below are the public interface. Everything in the subpackages may change.
 """
 
-from segmenter.api.loading import load
-from segmenter.api.scoring import evaluate
-from segmenter.api.segmenting import Segmenter
-from segmenter.api.tagging import Tagger
-from segmenter.api.weights import learn_weights
-from segmenter.corpus.lines import read_lines
-from segmenter.errors import InputError, InputWarning
-from segmenter.mcmc.estimates import BestSample, LastSample, MinimumBayesRisk
-from segmenter.mcmc.schedules import (
-    ConstantSchedule,
-    GeometricSchedule,
-    IncrementSchedule,
-    LinearSchedule,
-    Schedule,
-    StepSchedule,
-)
-from segmenter.segmentation.bayes.bases.options import (
-    Base,
-    BigramBase,
-    LearnedBase,
-    UniformBase,
-    UnigramBase,
-)
-from segmenter.segmentation.bayes.bases.spelling import Spelling
-from segmenter.segmentation.bayes.models import DirichletProcess, PitmanYorBigram
-from segmenter.segmentation.bayes.samplers import BlockedSampler, PointwiseSampler
-from segmenter.segmentation.bayes.starts.em_init import EMInit
-from segmenter.segmentation.bayes.starts.inits import AllBoundaries, Init, NoBoundaries, RandomInit
-from segmenter.segmentation.cues.method import CueModel
-from segmenter.tagging.hmm import HiddenMarkovModel
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from segmenter.api.loading import load
+    from segmenter.api.reading import read_corpus, read_tagged
+    from segmenter.api.scoring import evaluate
+    from segmenter.api.segmenting import Segmenter
+    from segmenter.api.tagging import Tagger
+    from segmenter.api.weights import learn_weights
+    from segmenter.corpus.lines import read_lines
+    from segmenter.errors import InputError, InputWarning
+    from segmenter.mcmc.estimates import BestSample, LastSample, MinimumBayesRisk
+    from segmenter.mcmc.schedules import (
+        ConstantSchedule,
+        GeometricSchedule,
+        IncrementSchedule,
+        LinearSchedule,
+        Schedule,
+        StepSchedule,
+    )
+    from segmenter.segmentation.bayes.bases.options import (
+        Base,
+        BigramBase,
+        LearnedBase,
+        UniformBase,
+        UnigramBase,
+    )
+    from segmenter.segmentation.bayes.bases.spelling import Spelling
+    from segmenter.segmentation.bayes.models import DirichletProcess, PitmanYorBigram
+    from segmenter.segmentation.bayes.samplers import BlockedSampler, PointwiseSampler
+    from segmenter.segmentation.bayes.starts.em_init import EMInit
+    from segmenter.segmentation.bayes.starts.inits import (
+        AllBoundaries,
+        Init,
+        NoBoundaries,
+        RandomInit,
+    )
+    from segmenter.segmentation.cues.method import CueModel
+    from segmenter.tagging.hmm import HiddenMarkovModel
 
 __version__ = "1.0.0"
 
@@ -70,5 +80,40 @@ __all__ = [
     "evaluate",
     "learn_weights",
     "load",
+    "read_corpus",
     "read_lines",
+    "read_tagged",
 ]
+
+# Where to look for a name, the cheapest first. Numba is loaded only when a model is asked for.
+_MODULES = (
+    "corpus.lines",
+    "errors",
+    "mcmc.estimates",
+    "mcmc.schedules",
+    "segmentation.bayes.bases.options",
+    "segmentation.bayes.bases.spelling",
+    "segmentation.bayes.models",
+    "segmentation.bayes.samplers",
+    "segmentation.bayes.starts.em_init",
+    "segmentation.bayes.starts.inits",
+    "segmentation.cues.method",
+    "tagging.hmm",
+    "api.loading",
+    "api.reading",
+    "api.scoring",
+    "api.segmenting",
+    "api.tagging",
+    "api.weights",
+)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module in _MODULES if name in __all__ else ():
+            if found := getattr(import_module(f"{__name__}.{module}"), name, None):
+                return globals().setdefault(name, found)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

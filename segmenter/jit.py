@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -60,19 +60,32 @@ def _cache_folder(module: str) -> str | None:
     return str(folder) if os.access(folder, os.W_OK) else None
 
 
+class _Listener(event.Listener):
+    def __init__(self, start: Callable[[], object], end: Callable[[], object] = tuple) -> None:
+        self.start, self.end = start, end
+
+    def on_start(self, _: object) -> None:
+        self.start()
+
+    def on_end(self, _: object) -> None:
+        self.end()
+
+
 @contextmanager
-def announcing_compilation(announce: Callable[[], object]) -> Iterator[None]:
-    """Call `announce` once, when the block first needs a kernel that is not in the cache."""
-    once = cache(announce)
+def announcing_compilation(announce: Callable[[], object], in_turn: bool = False) -> Iterator[None]:
+    """Call `announce` once, when the block first needs a kernel that is not in the cache.
 
-    class Listener(event.Listener):
-        def on_start(self, _: object) -> None:
-            once()
+    Processes that are `in_turn` wait for each other, and so find what another has just compiled.
+    """
+    with ExitStack() as stack:
+        stack.enter_context(event.install_listener("numba:compile", _Listener(cache(announce))))
+        if in_turn and (folder := _cache_folder(__name__)):
+            from filelock import FileLock
 
-        def on_end(self, _: object) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Listener()):
+            # Numba takes its own lock before it looks into the cache.
+            lock = FileLock(Path(folder, "lock"))
+            turns = _Listener(lock.acquire, lock.release)
+            stack.enter_context(event.install_listener("numba:compiler_lock", turns))
         yield
 
 

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from segmenter.pipeline.run.job import _Job
+from segmenter.pipeline.run.job import Job
 from tests.helpers import ROOT, STORIES
 
 SECTIONS = {
@@ -57,7 +57,7 @@ def test_examples(title, cli, monkeypatch, capsys):
             arguments = shlex.split(command)[2:]
             if "iterations=100000" in arguments:
                 with monkeypatch.context() as patch:
-                    patch.setattr(_Job, "_on_record", press_ctrl_c)
+                    patch.setattr(Job, "_on_record", press_ctrl_c)
                     assert cli.attempt(*arguments, "iterations=6").code == 130
             else:
                 assert "Files:" in cli(*arguments).out

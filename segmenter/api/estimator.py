@@ -1,8 +1,8 @@
 """What `Segmenter` and `Tagger` share: the settings of a run, and running it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sized
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self, TypeVar
 
 from segmenter.errors import InputError, check_integer
 from segmenter.mcmc.checkpoint import Checkpoint
@@ -30,11 +30,27 @@ class Estimator:
         check_integer("seed", self.seed, 0)
         self.decode.counted(self.iterations)
 
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The constructor's arguments, as scikit-learn asks for them."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **changes: Any) -> Self:
+        """Change arguments, or with `model__gamma` an option's. What was fitted is forgotten."""
+        arguments = self.get_params()
+        for key, value in changes.items():
+            name, nested, inner = key.partition("__")
+            if name not in arguments or (
+                nested and inner not in getattr(arguments[name], "__dataclass_fields__", ())
+            ):
+                raise InputError(f"{key} is not an argument of this {type(self).__name__}")
+            arguments[name] = replace(arguments[name], **{inner: value}) if nested else value
+        vars(self).update(vars(type(self)(**arguments)))
+        return self
+
     def _settings(self) -> Header:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
         return {
             key: value.describe() if isinstance(value, Option) else value
-            for key, value in values.items()
+            for key, value in self.get_params().items()
         }
 
     @staticmethod
@@ -67,5 +83,5 @@ def check_kind(key: str, value: object, kind: Any, example: str) -> None:
 
 
 def like_input(source: Iterable[object], results: Iterator[_Item]) -> Any:
-    """A list for a list, and a lazy iterator for anything that streams."""
-    return list(results) if isinstance(source, Sequence) else results
+    """A list for any collection that has a size, and a lazy iterator for anything that streams."""
+    return list(results) if isinstance(source, Sized) else results

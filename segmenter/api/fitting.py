@@ -9,6 +9,7 @@ import numpy as np
 
 from segmenter.api.drafts import Drafts
 from segmenter.api.knowledge import Knowledge
+from segmenter.api.notebook import ShownSegmentation
 from segmenter.api.scoring import RunScorer
 from segmenter.api.trained import Trained
 from segmenter.arrays import Array
@@ -25,7 +26,6 @@ from segmenter.segmentation.cues.spacer import Spacer
 from segmenter.segmentation.methods import Later, Problem, Progress, Solution, WordList, unobserved
 from segmenter.segmentation.near_misses import warn_of_near_misses
 from segmenter.segmentation.repeats import solve_once
-from segmenter.segmentation.result import Segmentation
 from segmenter.segmentation.supervision import Segmented, Supervised
 from segmenter.segmentation.teaching.tutor import Tutor
 from segmenter.storage import Header
@@ -77,7 +77,7 @@ class Fitting:
 
     def learn(
         self, more: Knowledge, planner: Planner, progress: Progress = unobserved
-    ) -> tuple[Segmentation, Trained]:
+    ) -> tuple[ShownSegmentation, Trained]:
         known, model = self.known + more, self.model
         if model.spaces == "symbol" and (self.gold is not None or known.sentences):
             raise InputError(
@@ -114,7 +114,7 @@ class Fitting:
             metrics |= morphemes.named(scores(inner.labels) | inner.metrics)
         self.known, size = known, len(text.corpus)
         chances = found.labels.astype(float) if found.probabilities is None else found.probabilities
-        result = Segmentation(
+        result = ShownSegmentation(
             metrics,
             found.history,
             found.candidates,
@@ -123,6 +123,7 @@ class Fitting:
             chances[:size],
             model.output_separator,
             inner.labels[:size] if inner else None,
+            gold,
         )
         return result, Trained(
             self.implied, found.model, inner.model if inner else None, self.spaced

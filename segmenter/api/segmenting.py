@@ -1,6 +1,6 @@
 """Finding words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, overload
@@ -10,9 +10,10 @@ from segmenter.api.drafts import Drafts
 from segmenter.api.estimator import CHECKPOINT_SECONDS, Estimator, check_kind, like_input
 from segmenter.api.fitting import Fitting
 from segmenter.api.knowledge import Knowledge, Words
+from segmenter.api.notebook import ShownSegmentation, observers
 from segmenter.api.scoring import spaced
 from segmenter.api.trained import Trained
-from segmenter.arrays import Arrays
+from segmenter.arrays import Array, Arrays
 from segmenter.corpus.lines import Line, blocks, checked
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import Text, check_separator
@@ -32,9 +33,7 @@ from segmenter.segmentation.methods import (
     Method,
     Progress,
     SegmentationModel,
-    unobserved,
 )
-from segmenter.segmentation.result import Segmentation
 from segmenter.segmentation.supervision import Segmented
 from segmenter.storage import Header, PathLike
 
@@ -76,7 +75,7 @@ class Segmenter(Estimator):
         if self.repeats is not None:
             check_choice("data.repeats", self.repeats, ("keep", "skip"))
         self._method()
-        self._result: Segmentation | None = None
+        self._result: ShownSegmentation | None = None
         self._fitting: Fitting | None = None
         self._state: Trained | None = None
 
@@ -128,7 +127,7 @@ class Segmenter(Estimator):
         return default if self.separator is None else self.separator
 
     @property
-    def result(self) -> Segmentation:
+    def result(self) -> ShownSegmentation:
         """The segmentation of the text that `fit` was given."""
         if self._result is None:
             raise InputError("only fit() gives a result; for a loaded model, call segment()")
@@ -148,7 +147,7 @@ class Segmenter(Estimator):
         supervised: Iterable[Segmented] | None = None,
         words: Words | None = None,
         callback: Callback | None = None,
-        progress: Progress | None = None,
+        progress: Progress | bool | None = None,
         checkpoint: PathLike | None = None,
         checkpoint_seconds: float = CHECKPOINT_SECONDS,
         draft: PathLike | None = None,
@@ -162,8 +161,9 @@ class Segmenter(Estimator):
             Drafts.load(draft),
             checkpoint is not None and edition_of(checkpoint) == 1,
         )
-        planner = partial(self._plan, callback, checkpoint, checkpoint_seconds)
-        self._result, self._state = fitting.learn(known, planner, progress or unobserved)
+        with observers(progress, callback, self.iterations) as (on_progress, on_record):
+            planner = partial(self._plan, on_record, checkpoint, checkpoint_seconds)
+            self._result, self._state = fitting.learn(known, planner, on_progress)
         self._fitting = fitting
         if draft is not None and fitting.drafts.log_odds:
             fitting.drafts.save(draft)
@@ -197,22 +197,32 @@ class Segmenter(Estimator):
     ) -> Iterable[str]:
         """Segment new lines with the trained model.
 
-        A list gives a list. A file or generator gives an iterator, which needs bounded memory.
+        A collection gives a list. A file or generator gives an iterator, in bounded memory.
         """
         check_separator(separator)
-        trained, rules, mark = self._trained, self.text_rules, separator or self.output_separator
+        trained, mark = self._trained, separator or self.output_separator
 
-        def segmented(block: list[Line]) -> list[str]:
-            text = Text.parse(block, rules, trained.words.alphabet)
-            words = trained.word_labels(text.corpus)
+        def render(text: Text, words: Array) -> list[str]:
             if morphemes:
                 return text.render_morphemes(
                     words, trained.morpheme_labels(text.corpus, words), mark
                 )
             return text.render(words, mark)
 
-        results = map(segmented, blocks(checked("lines", lines)))
-        return like_input(lines, (line for block in results for line in block))
+        return self._apply(lines, render)
+
+    def tokenize(self, lines: Iterable[Line]) -> Any:
+        """As `segment`, but each line gives its tokens, with their `text`, `start` and `end`."""
+        return self._apply(lines, lambda text, words: text.tokens(words, self.spaces == "symbol"))
+
+    def _apply(self, lines: Iterable[Line], write: Callable[[Text, Array], list[Any]]) -> Any:
+        trained, rules = self._trained, self.text_rules
+        texts = (
+            Text.parse(block, rules, trained.words.alphabet)
+            for block in blocks(checked("lines", lines))
+        )
+        results = (write(text, trained.word_labels(text.corpus)) for text in texts)
+        return like_input(lines, (item for block in results for item in block))
 
     def save(self, path: PathLike) -> None:
         """Write the trained model, for `segmenter.load`."""

@@ -16,6 +16,7 @@ from segmenter.errors import InputError
 from segmenter.mcmc.chain import Record
 from segmenter.mcmc.estimates import MinimumBayesRisk, Samples
 from segmenter.mcmc.loop import Callback
+from segmenter.report.notebook import overview
 from segmenter.storage import Header, PathLike
 from segmenter.tagging import exact, scores
 from segmenter.tagging.gibbs import TagChain
@@ -33,6 +34,11 @@ class Tagging:
     metrics: Record
     tags: list[list[str]] = field(repr=False)
     history: list[Record] = field(repr=False)
+    _words: list[list[str]] = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        pairs = zip(self._words, self.tags, strict=True)
+        return overview(self.metrics, (" ".join(map("{}/{}".format, *pair)) for pair in pairs))
 
 
 @dataclass(kw_only=True)
@@ -117,7 +123,9 @@ class Tagger(Estimator):
         if sampled.ndim == 1:
             sampled = np.column_stack((1 - sampled, sampled))
         metrics = scores.against_exact(trellis, labels, sampled, truth) | loop.summary()
-        return Tagging(metrics, list(self._name(labels, sentences)), loop.history)
+        return Tagging(
+            metrics, list(self._name(labels, sentences)), loop.history, list(map(list, sentences))
+        )
 
     @overload
     def viterbi(self, sentences: Sequence[Words]) -> list[list[str]]: ...  # type: ignore[overload-overlap]

@@ -11,9 +11,9 @@ from itertools import accumulate, zip_longest
 import numpy as np
 
 from segmenter.arrays import Array, offsets_of
-from segmenter.corpus.characters import graphemes, nfc, visible
+from segmenter.corpus.characters import code_points, graphemes, nfc, visible
 from segmenter.corpus.corpus import Corpus
-from segmenter.corpus.text import Parted
+from segmenter.corpus.units import Parted
 from segmenter.errors import InputError
 
 
@@ -87,5 +87,5 @@ def boundary_bits(corpus: Corpus, segmented: Sequence[str]) -> Array:
 def decomposed(segmented: Sequence[str]) -> Array:
     """The decomposed characters of the lines, as dense ids."""
     text = "".join(unspaced(_nfd(line)) for line in segmented)
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    codes = code_points(text)
     return (np.cumsum(np.bincount(codes) > 0, dtype=np.int32) - 1)[codes]

@@ -3,7 +3,10 @@
 import re
 import unicodedata
 
+import numpy as np
 import regex
+
+from segmenter.arrays import Array
 
 ZERO_WIDTH_SPACE = "\u200b"
 # The soft hyphen, the non-joiner, the joiner and the word joiner. All belong inside a word.
@@ -24,6 +27,7 @@ _CLUSTER_WITH_STACKS = regex.compile(
     rf"(?<={_LINKER}[\p{{GCB=Extend}}\u200d--\u200c]*)\X)*",
     regex.VERSION1,
 )
+_ALONE = regex.compile(r"[\p{GCB=Other}\p{GCB=Control}\p{GCB=LV}\p{GCB=LVT}\r\n]*+")
 _HAS_INVISIBLE = re.compile(f"[{ZERO_WIDTH_SPACE}{JOINERS}]")
 _VISIBLE = str.maketrans(ZERO_WIDTH_SPACE, " ", JOINERS)
 
@@ -44,3 +48,16 @@ def visible(text: str) -> str:
 def words_of(line: str) -> list[str]:
     """The words of a spaced line, as they are compared."""
     return nfc(visible(line)).split()
+
+
+def code_points(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def from_code_points(codes: Array) -> str:
+    return str(codes.data, "utf-32-le", "surrogatepass")
+
+
+def all_stand_alone(characters: str) -> bool:
+    """Whether, in any order, each of these is a cluster of its own."""
+    return bool(_ALONE.fullmatch(characters)) and not _HAS_LINKER.search(characters)

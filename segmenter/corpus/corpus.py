@@ -42,8 +42,8 @@ class Corpus:
 
     def constrain(self, bits: Array) -> Array:
         """`bits` as labels, with the known ones put right."""
-        known = self.constraints == BREAK
-        return np.where(self.constraints == FREE, bits.astype(bool), known).astype(np.uint8)
+        free = bits.astype(bool, copy=False) & (self.constraints == FREE)
+        return (free | (self.constraints == BREAK)).view(np.uint8)
 
     def entropy(self) -> float:
         """Of the units' frequencies, in nats."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence, Sized
+from contextlib import contextmanager
 from itertools import starmap
 from pathlib import Path
 from typing import TypeVar
@@ -15,34 +16,46 @@ Line = str | Sequence[str]
 ENCODING = "utf-8-sig"
 MAX_LINE = 10_000_000
 MAX_CORPUS = 250_000_000
-_BLOCK = 250_000
+_BLOCK = 1_100_000
 
 # Bytes that did not decode, or the NULs of UTF-16 read as something else.
-_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _Item = TypeVar("_Item", bound=Sized)
+
+
+def advice(encoding: str, key: str) -> str:
+    return f"is not {encoding} text: set {key} (utf-8, utf-16, gb18030, cp1252, ...)"
+
+
+@contextmanager
+def explaining(path: PathLike, encoding: str, key: str) -> Iterator[None]:
+    """Turn what goes wrong in reading a file into one line. `key` is what sets the encoding."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise InputError(f"{path} {advice(encoding, key)}") from None
+    except LookupError:
+        raise InputError(f"{key}: no text encoding is called {encoding!r}") from None
 
 
 def stream_lines(
     path: PathLike, encoding: str = ENCODING, key: str = "data.encoding"
 ) -> Iterator[str]:
     """The lines of a file without their ends. A file with no text is an error."""
-    advice = f"is not {encoding} text: set {key} (utf-8, utf-16, gb18030, cp1252, ...)"
     blank = True
-    try:
-        with open(path, encoding=encoding, errors="surrogateescape") as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 2), ""), 1):
-                line = line.removesuffix("\n").removeprefix("\ufeff")
-                if _NOT_TEXT.search(line):
-                    raise InputError(f"{path}, line {number} {advice}")
-                check_line(line, f"{path}, line {number}")
-                blank = blank and not line.strip()
-                yield line
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeError:
-        raise InputError(f"{path} {advice}") from None
-    except LookupError:
-        raise InputError(f"{key}: no text encoding is called {encoding!r}") from None
+    with (
+        explaining(path, encoding, key),
+        open(path, encoding=encoding, errors="surrogateescape") as file,
+    ):
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 2), ""), 1):
+            line = line.removesuffix("\n").removeprefix("\ufeff")
+            if NOT_TEXT.search(line):
+                raise InputError(f"{path}, line {number} {advice(encoding, key)}")
+            check_line(line, f"{path}, line {number}")
+            blank = blank and not line.strip()
+            yield line
     if blank:
         raise InputError(f"{path} is empty")
 
@@ -77,6 +90,8 @@ def checked(name: str, lines: Iterable[_Item], items: str = "lines") -> Iterator
         raise InputError(f"{name} must be a list of {items}, not a single {type(lines).__name__}")
 
     def check(index: int, line: _Item) -> _Item:
+        if type(line) is str:
+            return line
         if isinstance(line, bytes) or not isinstance(line, Sized):
             raise InputError(f"{name}[{index}] must be a string or a list, not {line!r:.60}")
         return line

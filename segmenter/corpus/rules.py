@@ -10,7 +10,7 @@ import regex
 
 from segmenter.arrays import Array, positions_of
 from segmenter.corpus import scripts
-from segmenter.corpus.characters import graphemes, nfc
+from segmenter.corpus.characters import code_points, from_code_points, graphemes, nfc
 from segmenter.corpus.corpus import BREAK, FREE, JOIN
 from segmenter.corpus.scripts import Trait
 from segmenter.errors import InputError, check_choice, check_flag
@@ -20,6 +20,7 @@ RULES = ("numbers", "foreign", "urls", "syllables")
 # With this share of letters from unspaced scripts, the other letters are foreign.
 HOST_SHARE = 0.1
 _PATTERN_SECONDS = 10.0
+_SYLLABIC = Trait.NEVER_FIRST | Trait.NEVER_LAST | Trait.TIBETAN | Trait.TSHEG
 _ANY_LETTER = "ʔ"
 
 
@@ -88,7 +89,8 @@ class TextRules:
         traits = np.array(
             [Trait.LETTER if unit in self.letters else scripts.traits(unit) for unit in alphabet],
             np.uint16,
-        )[units]
+        ).take(units)
+        present = np.bitwise_or.reduce(traits)
 
         def before(trait: int) -> Array:
             return (traits & trait) != 0
@@ -101,7 +103,7 @@ class TextRules:
             known[before(marks) | after(marks)] = BREAK
             if not self.plain:
                 known[after(Trait.TSHEG)] = JOIN
-        if "syllables" in self.rules:
+        if "syllables" in self.rules and present & _SYLLABIC:
             known[before(Trait.NEVER_LAST) & after(Trait.LETTER)] = JOIN
             known[before(Trait.LETTER) & after(Trait.NEVER_FIRST)] = JOIN
             known[before(Trait.TIBETAN) & after(Trait.TIBETAN) | after(Trait.TSHEG)] = JOIN
@@ -109,13 +111,13 @@ class TextRules:
         if self.letters:
             letters = [_ANY_LETTER if unit in self.letters else unit for unit in alphabet]
             lettered = replace(written, alphabet=letters)
-        if "numbers" in self.rules:
+        if "numbers" in self.rules and present & Trait.DIGIT:
             known[before(Trait.DIGIT) & after(Trait.PERCENT)] = FREE
         if "foreign" in self.rules:
             lettered.isolate(known, self._foreign(lettered.text))
             # 3D or 5km: as with any unit, the model decides.
             known[before(Trait.DIGIT) & after(Trait.LETTER) & (known != JOIN)] = FREE
-        if "numbers" in self.rules:
+        if "numbers" in self.rules and present & Trait.DIGIT:
             lettered.join(known, (m.span() for m in scripts.NUMBER.finditer(lettered.text)))
         if "urls" in self.rules:
             written.isolate(known, (m.span() for m in scripts.ADDRESS.finditer(written.text)))
@@ -123,7 +125,7 @@ class TextRules:
             written.isolate(known, _matches(pattern, written.text))
         if self.whole:
             written.isolate(known, self._whole_words(written.text))
-        if not self.plain:
+        if not self.plain and present & Trait.MARK:
             known[after(Trait.MARK)] = JOIN
         known[gaps] = BREAK
         return known
@@ -166,6 +168,12 @@ class _Written:
 
     @cached_property
     def text(self) -> str:
+        if len(letters := "".join(self.alphabet)) == len(self.alphabet):
+            places = np.flatnonzero(self.gaps)
+            marks = np.where(np.isin(places, self.line_ends), ord("\n"), ord(" "))
+            return from_code_points(
+                np.insert(code_points(letters).take(self.units), places + 1, marks)
+            )
         pieces = np.array(self.alphabet, object)[self.units]
         spaces = self.gaps.copy()
         spaces[self.line_ends] = False

@@ -2,41 +2,21 @@
 
 import re
 import shlex
+import subprocess
 import sys
 import time
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from tqdm import tqdm
 
 from segmenter.errors import InputWarning
 from segmenter.mcmc.chain import Record
-from segmenter.report.labels import label, shown
+from segmenter.report.labels import SUMMARY, brief, label, shown
 
-_LIVE = ("bpa", "accuracy", "nbc", "types")
-_SUMMARY = (
-    "bpa",
-    "token_fscore",
-    "type_fscore",
-    "boundary_noedge_fscore",
-    "morpheme_token_fscore",
-    "corrections",
-    "matched_corrections",
-    "estimated_token_fscore",
-    "morpheme_estimated_token_fscore",
-    "accuracy",
-    "viterbi_accuracy",
-    "types",
-    "tokens",
-    "log_joint",
-    "log_joint_gap",
-    "marginal_error",
-    "ratio_gap",
-    "sampling_seconds",
-)
 _SWEEP_SECONDS = 15.0
 
 
@@ -78,25 +58,31 @@ def relative(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
+def quoted(text: str) -> str:
+    """For the shell. Windows' cmd knows double quotes only."""
+    return subprocess.list2cmdline([text]) if sys.platform == "win32" else shlex.quote(text)
+
+
 def override(key: str, value: object) -> str:
-    """As it must be typed: in double quotes for Hydra, inside single ones for the shell."""
-    text = str(value)
+    """As it must be typed: in one kind of quotes for Hydra, inside the other for the shell."""
+    text, (inner, outer) = str(value), "'\"" if sys.platform == "win32" else "\"'"
+    if re.fullmatch(r"[\w./-]+", text, re.ASCII):
+        return f"{key}={text}"
     if text.startswith("[") and text.endswith("]"):
-        items = ",".join(f'"{item.strip()}"' for item in text[1:-1].split(","))
-        return shlex.quote(f"{key}=[{items}]")
-    return (
-        f"{key}={text}"
-        if re.fullmatch(r"[\w./-]+", text, re.ASCII)
-        else shlex.quote(f'{key}="{text}"')
-    )
+        text = f"[{','.join(inner + item.strip() + inner for item in text[1:-1].split(','))}]"
+    else:
+        text = inner + text + inner
+    return f'"{key}={text}"' if outer == '"' else shlex.quote(f"{key}={text}")
 
 
-def brief(record: Record, keys: Sequence[str] = _LIVE) -> str:
-    return "  ".join(f"{label(key)} {shown(key, record[key])}" for key in keys if key in record)
+def fail(message: str) -> NoReturn:
+    # Any other exception would make Hydra print a line of its own.
+    warn(message, "error")
+    raise SystemExit(1)
 
 
 def summary(metrics: Record) -> str:
-    return table([[label(key), shown(key, metrics[key])] for key in _SUMMARY if key in metrics])
+    return table([[label(key), shown(key, metrics[key])] for key in SUMMARY if key in metrics])
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

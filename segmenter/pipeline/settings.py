@@ -1,7 +1,6 @@
 """The composed config as plain data: checked once, and turned into an estimator."""
 
 import inspect
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +11,8 @@ from segmenter import HiddenMarkovModel, PointwiseSampler, RandomInit, Segmenter
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import check_separator
 from segmenter.errors import InputError, check_choice, check_flag, check_positive
+from segmenter.pipeline.config import Config, flatten
 from segmenter.pipeline.data.corpora import CORPORA
-
-Config = dict[str, Any]
 
 _SECTIONS = {
     "data": "path=FILE",
@@ -53,22 +51,6 @@ _SEGMENTING_ONLY = (
     "select.ratio",
     "select.reference",
 )
-# Keys that a run.json may lack, with the values that give what its release did.
-_ADDED_KEYS: Config = {
-    "data": {"rules": [], "patterns": [], "letters": [], "repeats": None, "field": None},
-    "supervision": {"whole_words": False, "encoding": None},
-    "morphemes": False,
-    "revise": None,
-}
-
-
-def brought_up_to_date(config: Config) -> Config:
-    return config | {
-        key: default | config.get(key, {})
-        if isinstance(default, dict)
-        else config.get(key, default)
-        for key, default in _ADDED_KEYS.items()
-    }
 
 
 def resolve(composed: DictConfig) -> Config:
@@ -79,8 +61,12 @@ def resolve(composed: DictConfig) -> Config:
             raise InputError(
                 f"{section} is a section: set one of its keys, as in {section}.{example}"
             )
-    if config["tracking"]["uri"] is None:
-        raise InputError("tracking.uri must name a store, such as sqlite:///mlflow.db")
+    if isinstance(config["separator"], str):
+        config["separator"] = config["separator"].replace(r"\t", "\t")
+    for section in config, *filter(lambda value: isinstance(value, dict), config.values()):
+        for key in section.keys() & {"iterations", "steps", "tokens"}:
+            if isinstance(section[key], float) and section[key].is_integer():
+                section[key] = int(section[key])  # 1e3
     for key in _PATHS:
         *parents, leaf = key.split(".")
         section = config.get(parents[0]) if parents else config
@@ -96,14 +82,6 @@ def resolve(composed: DictConfig) -> Config:
 def paths(config: Config) -> dict[str, Path]:
     """Of the files that a run reads."""
     return {key: Path(value) for key, value in flatten(config) if key in _PATHS and value}
-
-
-def flatten(config: Config, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in config.items():
-        if isinstance(value, dict):
-            yield from flatten(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
 
 
 def check(config: Config) -> None:

@@ -1,7 +1,32 @@
 """How metrics are named and written for people."""
 
+from collections.abc import Sequence
+
+from segmenter.mcmc.chain import Record
+
 _NAMES = {"bpa": "BPA", "nbc": "NBC", "type_token_ratio": "type/token ratio"}
 _PERCENTAGES = ("bpa", "accuracy", "precision", "recall", "fscore", "acceptance_rate")
+_LIVE = ("bpa", "accuracy", "nbc", "types")
+SUMMARY = (
+    "bpa",
+    "token_fscore",
+    "type_fscore",
+    "boundary_noedge_fscore",
+    "morpheme_token_fscore",
+    "corrections",
+    "matched_corrections",
+    "estimated_token_fscore",
+    "morpheme_estimated_token_fscore",
+    "accuracy",
+    "viterbi_accuracy",
+    "types",
+    "tokens",
+    "log_joint",
+    "log_joint_gap",
+    "marginal_error",
+    "ratio_gap",
+    "sampling_seconds",
+)
 
 
 def label(key: str) -> str:
@@ -24,3 +49,7 @@ def shown(key: str, value: float, spread: float | None = None) -> str:
     style = ".1f" if unit else ",.0f" if whole else ".3g"
     plus_minus = "" if spread is None else f" ± {scale * spread:{style}}"
     return f"{scale * value:{style}}{plus_minus}{unit}"
+
+
+def brief(record: Record, keys: Sequence[str] = _LIVE) -> str:
+    return "  ".join(f"{label(key)} {shown(key, record[key])}" for key in keys if key in record)

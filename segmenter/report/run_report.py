@@ -51,6 +51,10 @@ def render_run(
     )
 
 
+def render_curves(history: list[Record], metrics: Record) -> str:
+    return f'<img src="{image(_curves(history, metrics))}" alt="Curves of the run" width="100%">'
+
+
 def _curves(history: list[Record], metrics: Record) -> list[Panel]:
     panels = []
     for title, keys in _CURVES.items():

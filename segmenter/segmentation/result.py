@@ -46,6 +46,7 @@ class Segmentation:
     _marginals: Array = field(repr=False)
     _separator: str = field(repr=False)
     _morphemes: Array | None = field(default=None, repr=False)
+    _gold: list[str] | None = field(default=None, repr=False)
 
     @cached_property
     def lines(self) -> list[str]:

@@ -119,21 +119,23 @@ def test_a_cluster_sweep_logs_to_a_server_and_a_run_outlives_it(cli):
         )
         output = sweep.communicate()[0]
         assert sweep.returncode == 0, output
-        client, runs = mlflow_runs(uri, "tags.sweep = 'sweep'")
+        client, runs = mlflow_runs(uri, "tags.sweep LIKE 'sweep#%'")
         assert [run.info.status for run in runs] == ["FINISHED"] * 2
         assert "model.npz" in [
             artifact.path for artifact in client.list_artifacts(runs[0].info.run_id)
         ]
 
         process = cli.start(
-            "iterations=1500", "report=false", f"tracking.uri={uri}", "hydra.run.dir=alone"
+            "iterations=6000", "report=false", f"tracking.uri={uri}", "hydra.run.dir=alone"
         )
-        wait_for(lambda: checkpointed(cli.folder / "alone"))
+        wait_for(
+            lambda: any(
+                run.data.metrics for run in mlflow_runs(uri, "tags.folder LIKE '%alone'")[1]
+            )
+        )
     finally:
         os.killpg(server.pid, signal.SIGKILL)
         server.wait()
     output = process.communicate()[0]
-    assert process.returncode == 0 and output.count("warning: MLflow cannot be reached") == 1, (
-        output
-    )
+    assert process.returncode == 0 and "send them with" in output, output
     assert json.loads((cli.folder / "alone/metrics.json").read_text())["bpa"] > 0.5

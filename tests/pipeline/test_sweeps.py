@@ -45,7 +45,7 @@ def test_eight_workers_share_a_new_store_and_failures_are_all_shown(cli):
     output = process.communicate()[0]
     assert process.returncode == 1
     assert "not -1" in output and "not -2" in output and "Traceback" not in output
-    assert [run.info.status for run in mlflow_runs(uri, "tags.sweep = 'sweep'")[1]] == [
+    assert [run.info.status for run in mlflow_runs(uri, "tags.sweep LIKE 'sweep#%'")[1]] == [
         "FINISHED"
     ] * 8
     (row,) = read_table(cli.folder / "sweep/summary.csv")
@@ -96,7 +96,7 @@ def test_thinning_predicts_the_types_of_a_random_half():
 
 
 def test_the_entry_point_returns_the_objective(cli, monkeypatch):
-    from segmenter.pipeline import cli as module
+    from segmenter.pipeline.run import launch as module
 
     returned, run_job = [], module.run_job
     monkeypatch.setattr(module, "run_job", lambda config: returned.append(run_job(config)))

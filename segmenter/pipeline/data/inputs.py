@@ -1,34 +1,16 @@
-"""Reading the files that the `data` keys name."""
+"""The files that the `data` keys name, or those of a named corpus."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Iterable
 
-from segmenter.corpus import formats, hyphens, tagged
-from segmenter.corpus.alignment import unspaced
-from segmenter.corpus.documents.document import Document
-from segmenter.corpus.documents.elan import Elan
-from segmenter.corpus.documents.tables import Table
-from segmenter.corpus.documents.toolbox import Toolbox
-from segmenter.corpus.formats import UNIT_FORMATS, Sentence
-from segmenter.corpus.lines import read_lines, stream_lines
-from segmenter.corpus.tagged import TaggedSentence
-from segmenter.errors import InputError, check_choice
+from segmenter.corpus.sources import Sources
+from segmenter.errors import InputError
+from segmenter.pipeline.config import Config
 from segmenter.pipeline.data.corpora import CORPORA, locate
-from segmenter.pipeline.settings import Config
-
-_DOCUMENTS = {".csv": "csv", ".tsv": "csv", ".eaf": "eaf", ".toolbox": "toolbox"}
 
 
-class Inputs:
-    """With `streaming`, files are read as they are needed, and may be of any size."""
-
+class Inputs(Sources):
     def __init__(self, config: Config, streaming: bool = False) -> None:
-        self.data, self.morphemes = dict(config["data"]), config["morphemes"]
-        self._read: Callable[..., Iterable[str]] = stream_lines if streaming else read_lines
-        check_choice("data.spaces", self.data["spaces"], ("fixed", "gold", "symbol"))
-        check_choice("data.unit", self.data["unit"], ("phone", "syllable"))
-        check_choice("data.tagset", self.data["tagset"], ("upos", "xpos", "none"))
+        super().__init__(config["data"], config["morphemes"], streaming)
         name = self.data["name"]
         if name in CORPORA:
             for key in ("path", "gold", "test"):
@@ -41,116 +23,4 @@ class Inputs:
     def lines(self, path: str) -> Iterable[str]:
         # Named corpora have one encoding, whatever the user's other files have.
         named = self.data["name"] in CORPORA and path in self.data.values()
-        return self._read(path, "utf-8" if named else str(self.data["encoding"]))
-
-    def _format(self, path: str, default: str, key: str = "format") -> str:
-        return self.data[key] or ("conllu" if formats.is_conllu(path) else default)
-
-    def _prose(self, path: str, key: str) -> Iterable[str]:
-        if self.data[key] == "text":
-            return self.lines(path)
-        return formats.prose(self.lines(path), path, f"set data.{key} to {{}}, or else to text")
-
-    def predicted(self, path: str) -> Iterable[str]:
-        encoding = self.data["predicted_encoding"] or self.data["encoding"]
-        return self._read(path, str(encoding), "data.predicted_encoding")
-
-    @cached_property
-    def document(self) -> Document | None:
-        """The user's own file, if the text is one field of it."""
-        path, field, form = self.data["path"], self.data["field"], self.data["format"]
-        if form is None and (field is not None or path.lower().endswith(".eaf")):
-            form = _DOCUMENTS.get(Path(path).suffix.lower())
-        match form:
-            case "csv":
-                return Table(path, self.lines(path), field)
-            case "toolbox":
-                return Toolbox(path, self.lines(path), field)
-            case "eaf":
-                return Elan(path, field)
-        if field is not None:
-            raise InputError("data.field needs data.format=csv, eaf or toolbox")
-        return None
-
-    def sentences(self) -> Iterator[Sentence]:
-        """The text to segment."""
-        for line, gold in self._sentences():
-            if self.morphemes and gold and isinstance(line, str) and "-" in line:
-                line = unspaced(hyphens.levels(gold).words)
-            yield Sentence(line, gold)
-
-    def _sentences(self) -> Iterator[Sentence]:
-        path, gold, spaces = self.data["path"], self.data["gold"], self.data["spaces"]
-        form = "text" if self.document else self._format(path, "text")
-        forms = "text", "boundaries", *UNIT_FORMATS, "conllu", "tagged", "csv", "eaf", "toolbox"
-        check_choice("data.format", form, forms)
-        if (form == "boundaries") != bool(gold):
-            raise InputError(
-                "data.format=boundaries and data.gold=FILE go together "
-                "(spaced gold is data.spaces=gold)"
-            )
-        if form in UNIT_FORMATS and (spaces == "symbol" or self.data["digraphs"]):
-            raise InputError(
-                f"data.format={form} has its own units: no data.spaces=symbol or data.digraphs"
-            )
-        if self.data["unit"] == "syllable" and form not in UNIT_FORMATS:
-            raise InputError("data.unit=syllable needs data.format=wordseg")
-        lines: Iterable[str]
-        if self.document:
-            lines = self.document.lines
-        else:
-            lines = self._prose(path, "format") if form == "text" else self.lines(path)
-        match form:
-            case "text":
-                return formats.spaced_gold(lines) if spaces == "gold" else formats.plain(lines)
-            case "prepared":
-                return formats.prepared(lines, path)
-            case "wordseg":
-                return formats.wordseg(lines, path, self.data["unit"])
-            case "boundaries":
-                sentences = formats.boundaries(lines, path, self.lines(gold), gold)
-            case "conllu" if spaces == "symbol":
-                return formats.plain(tagged.surface_text(lines, path))
-            case "conllu":
-                sentences = formats.from_words(tagged.surface_tokens(lines, path))
-            case _:
-                pairs = tagged.word_tag_lines(lines, path)
-                sentences = formats.from_words([word for word, _ in sentence] for sentence in pairs)
-        if spaces == "symbol":
-            return formats.plain(sentence.gold or "" for sentence in sentences)
-        return sentences
-
-    def training_tags(self) -> list[TaggedSentence]:
-        path = self.data["path"]
-        form = self._format(path, "tagged")
-        check_choice("data.format", form, ("tagged", "conllu"))
-        tagset = self.data["tagset"]
-        check_choice("data.tagset", tagset, ("upos", "xpos"))
-        return list(self._tagged(path, form))
-
-    def _tagged(self, path: str, form: str) -> Iterator[TaggedSentence]:
-        if form == "tagged":
-            return tagged.word_tag_lines(self.lines(path), path)
-        return tagged.conllu_words(self.lines(path), path, self.data["tagset"])
-
-    def to_tag(self) -> Iterator[tuple[list[str], list[str | None] | None]]:
-        """The words of `data.test`, or else of `data.path`, and their tags if the file has any."""
-        path, key = (
-            (self.data["test"], "test_format")
-            if self.data["test"]
-            else (self.data["path"], "format")
-        )
-        form = self._format(
-            path, self.data["format"] or "tagged" if self.data["test"] else "text", key
-        )
-        check_choice(f"data.{key}", form, ("tagged", "conllu", "text"))
-        if form != "text":
-            has_tags = form == "tagged" or self.data["tagset"] != "none"
-            for sentence in self._tagged(path, form):
-                yield (
-                    [word for word, _ in sentence],
-                    [tag for _, tag in sentence] if has_tags else None,
-                )
-            return
-        for line in filter(str.strip, self._prose(path, key)):
-            yield line.split(), None
+        return self._read(path, "utf-8") if named else super().lines(path)

@@ -7,9 +7,9 @@ from segmenter import Segmenter
 from segmenter.api.knowledge import Words
 from segmenter.corpus.documents.document import Document
 from segmenter.corpus.lines import Line
+from segmenter.pipeline.config import Config
 from segmenter.pipeline.data import supervision
 from segmenter.pipeline.data.inputs import Inputs
-from segmenter.pipeline.settings import Config
 from segmenter.segmentation.supervision import Segmented
 
 

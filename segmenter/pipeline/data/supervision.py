@@ -9,7 +9,7 @@ from segmenter.corpus import formats, word_lists
 from segmenter.corpus.documents.tables import Table, as_typed
 from segmenter.corpus.lines import ENCODING, read_lines
 from segmenter.errors import InputError, warn
-from segmenter.pipeline.settings import Config
+from segmenter.pipeline.config import Config
 from segmenter.segmentation.supervision import Segmented
 
 CORRECTIONS = "corrections.txt"

@@ -11,7 +11,7 @@ from segmenter.errors import InputError
 from segmenter.pipeline.data import supervision
 from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.modes.task import Outcome, Task, known, word_level
-from segmenter.pipeline.run import outputs
+from segmenter.pipeline.run import outputs, writing
 from segmenter.pipeline.settings import text_rules
 from segmenter.report.excerpts import EXCERPT_SIZE, MARK, SegmentedText, TaggedText
 
@@ -57,13 +57,13 @@ def apply_segmenter(task: Task, model: Segmenter) -> Outcome:
     pairs_kept = _kept(
         pairs, kept, lambda pair: len(pair[0]) + 50 if pair[1].gold is None else None
     )
-    outputs.write_lines(
+    writing.write_lines(
         task.folder / "segmented.txt", (line.replace(MARK, separator) for line, _ in pairs_kept)
     )
     if model.morphemes:
         again = (sentence.line for sentence in inputs.sentences())
         found = model.segment(again, separator, morphemes=True)
-        outputs.write_lines(task.folder / "morphemes.txt", found)
+        writing.write_lines(task.folder / "morphemes.txt", found)
     if inputs.document:
         morphemes = read_lines(task.folder / "morphemes.txt") if model.morphemes else None
         lines = read_lines(task.folder / "segmented.txt")
@@ -88,7 +88,7 @@ def apply_tagger(task: Task, model: Tagger) -> Outcome:
     pairs = zip(model.viterbi(words for words, _ in ahead), sentences, strict=True)
     kept: list[tuple[list[str], tuple[list[str], list[str | None] | None]]] = []
     pairs_kept = _kept(pairs, kept, lambda pair: 20 * len(pair[0]) if pair[1][1] is None else None)
-    outputs.write_text(
+    writing.write_text(
         task.folder / "tagged.txt",
         (tagged.format_tagged(words, tags) for tags, (words, _) in pairs_kept),
     )

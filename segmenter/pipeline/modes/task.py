@@ -7,12 +7,11 @@ from typing import TypeVar
 from segmenter.corpus import hyphens
 from segmenter.mcmc.chain import Record
 from segmenter.mcmc.loop import Callback
+from segmenter.pipeline.config import Config
 from segmenter.pipeline.run.selection import Judge
-from segmenter.pipeline.settings import Config
 from segmenter.report.excerpts import SegmentedText, TaggedText
 from segmenter.segmentation.methods import Progress
 
-CHECKPOINT, DRAFT = "checkpoint.npz", "draft.npz"
 _Item = TypeVar("_Item")
 
 

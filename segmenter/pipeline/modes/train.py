@@ -12,8 +12,9 @@ from segmenter.pipeline.data import supervision
 from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.data.study import Study
 from segmenter.pipeline.data.supervision import CORRECTIONS
-from segmenter.pipeline.modes.task import CHECKPOINT, DRAFT, Outcome, Task, known, word_level
-from segmenter.pipeline.run import outputs
+from segmenter.pipeline.modes.task import Outcome, Task, known, word_level
+from segmenter.pipeline.run import outputs, writing
+from segmenter.pipeline.run.files import CHECKPOINT, DRAFT
 from segmenter.report.excerpts import MARK, SegmentedText, TaggedText
 from segmenter.segmentation.changes import changes
 from segmenter.storage import replacing
@@ -42,7 +43,7 @@ def train_segmenter(task: Task) -> Outcome:
     if study.document:
         outputs.write_document(folder, study.document, lines, morphemes)
     if study.corrections:
-        outputs.write_lines(folder / CORRECTIONS, supervision.as_lines(config, study.corrections))
+        writing.write_lines(folder / CORRECTIONS, supervision.as_lines(config, study.corrections))
     if config["revise"]:
         if list(map(bare, before)) != list(map(bare, lines)) and not separator.strip():
             remark = "The text itself has changed since that run."
@@ -74,7 +75,7 @@ def train_tagger(task: Task) -> Outcome:
         checkpoint=task.folder / CHECKPOINT,
         checkpoint_seconds=task.config["checkpoint"]["seconds"],
     )
-    outputs.write_text(task.folder / "tagged.txt", map(tagged.format_tagged, words, result.tags))
+    writing.write_text(task.folder / "tagged.txt", map(tagged.format_tagged, words, result.tags))
     model.save(task.folder / "model.npz")
     return Outcome(
         result.metrics, TaggedText(words, result.tags, gold, model.viterbi(words)), result.history

@@ -1,17 +1,14 @@
-"""Writing a run's files. Each appears whole or not at all."""
+"""Writing a run's results."""
 
-import csv
 import json
-from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from segmenter.arrays import Array
 from segmenter.corpus.documents.document import Document
-from segmenter.corpus.documents.tables import inert
 from segmenter.mcmc.chain import Record
+from segmenter.pipeline.run.writing import write_lines, write_table
 from segmenter.report.excerpts import around
 from segmenter.segmentation.changes import Changes
 from segmenter.segmentation.result import Segmentation
@@ -19,50 +16,6 @@ from segmenter.storage import replacing
 
 _PERCENTS = np.array([f"{percent / 100:.2f} ".encode() for percent in range(101)])
 _UNCERTAIN_LINES = 200
-# All that a run may write, besides run.json and its checkpoint.
-NAMES = (
-    *(f"segmented.{suffix}" for suffix in ("txt", "csv", "tsv", "eaf", "toolbox")),
-    *(
-        f"{name}.txt"
-        for name in ("morphemes", "boundaries", "probabilities", "corrections", "tagged")
-    ),
-    *(
-        f"{name}.csv"
-        for name in (
-            "history",
-            "candidates",
-            "lexicon",
-            "uncertain",
-            "changed_lines",
-            "changed_words",
-        )
-    ),
-    "metrics.json",
-    "model.npz",
-    "draft.npz",
-    "report.html",
-)
-
-
-def write_text(path: Path, pieces: Iterable[str]) -> None:
-    with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(pieces)
-
-
-def write_lines(path: Path, lines: Iterable[str]) -> None:
-    write_text(path, (line + "\n" for line in lines))
-
-
-def write_table(path: Path, columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
-    with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(map(inert, columns))
-        writer.writerows(map(inert, row) for row in rows)
-
-
-def write_records(path: Path, records: Sequence[Mapping[str, Any]]) -> None:
-    columns = list(dict.fromkeys(key for record in records for key in record))
-    write_table(path, columns, (map(record.get, columns) for record in records))
 
 
 def write_metrics(folder: Path, metrics: Record) -> None:

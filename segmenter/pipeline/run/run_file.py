@@ -7,10 +7,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from segmenter.errors import InputError
-from segmenter.pipeline.settings import Config, brought_up_to_date
+from segmenter.pipeline.config import Config, brought_up_to_date, flatten
+from segmenter.pipeline.tracking.store import masked
 from segmenter.storage import replacing
 
-VERSION = 1
+VERSION = 2
 NAME = "run.json"
 
 # MLflow's own names.
@@ -19,7 +20,10 @@ RUNNING, FINISHED, FAILED, KILLED = "RUNNING", "FINISHED", "FAILED", "KILLED"
 
 @dataclass
 class RunFile:
-    """`key` tags the MLflow run, so that it is found even if `run_id` was never written."""
+    """`key` tags the MLflow run, so that it is found even if `run_id` was never written.
+
+    `files` are the outputs that the run wrote; version 1 did not list them.
+    """
 
     config: Config
     choices: dict[str, str | None]
@@ -31,16 +35,45 @@ class RunFile:
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
     experiment_id: str | None = None
     run_id: str | None = None
+    files: list[str] | None = field(default_factory=list)
 
     @property
     def name(self) -> str:
-        telling = [text for text in self.overrides if not text.startswith(("tracking.", "report="))]
+        telling = [
+            text
+            for text in self.overrides
+            if not text.lstrip("+").startswith(("tracking.", "report="))
+        ]
         # A file's own name says enough.
         return " ".join(re.sub(r"(=['\"]?).*/", r"\1", text) for text in telling) or "defaults"
 
+    @property
+    def parameters(self) -> dict[str, str]:
+        flat = {
+            key: value for key, value in flatten(self.config) if not key.startswith("tracking.")
+        }
+        return {
+            key: str(value) for key, value in (flat | self.choices).items() if value is not None
+        }
+
+    def _as_json(self) -> str:
+        contents: Config = asdict(self) | {"overrides": list(map(masked, self.overrides))}
+        if uri := self.config["tracking"]["uri"]:
+            contents["config"]["tracking"]["uri"] = masked(uri)
+        return json.dumps({"version": VERSION, **contents}, indent=2)
+
     def write(self, folder: Path) -> None:
         with replacing(folder / NAME) as partial:
-            partial.write_text(json.dumps({"version": VERSION, **asdict(self)}, indent=2), "utf-8")
+            # The spare room lets `write_status` succeed on a full disk.
+            partial.write_text(self._as_json() + " " * 1000 * (self.status != FINISHED), "utf-8")
+
+    def write_status(self, folder: Path) -> None:
+        try:
+            self.write(folder)
+        except OSError:
+            with (folder / NAME).open("r+", encoding="utf-8") as file:
+                file.write(self._as_json())
+                file.truncate()
 
     @classmethod
     def read(cls, folder: Path) -> "RunFile":
@@ -48,7 +81,9 @@ class RunFile:
             contents = json.loads((folder / NAME).read_text("utf-8"))
             if contents.pop("version") > VERSION:
                 raise InputError(f"{folder} was written by a newer release: upgrade segmenter")
-            return cls(**contents | {"config": brought_up_to_date(contents["config"])})
+            return cls(
+                **{"files": None} | contents | {"config": brought_up_to_date(contents["config"])}
+            )
         except InputError:
             raise
         except (OSError, ValueError, LookupError, TypeError, AttributeError):

@@ -20,10 +20,9 @@ from segmenter.errors import (
     warn,
 )
 from segmenter.mcmc.chain import Record
+from segmenter.pipeline.config import MINIMISED, Config
 from segmenter.pipeline.data.corpora import CORPORA, locate
-from segmenter.pipeline.settings import Config
 
-_MINIMISED = ("ratio_gap", "log_joint_gap", "marginal_error", "sampling_seconds")
 _SCORES = [
     f"{name}_{part}"
     for name in ("token", "type", "boundary_all", "boundary_noedge")
@@ -31,11 +30,6 @@ _SCORES = [
 ]
 _DEFAULTS = ("ratio_gap", "bpa", "accuracy", "log_joint")
 _REFERENCES = {"sample": "sample", "brent": "brent", "cbt": "cbt_spaces", "ewt_text": "ewt_text"}
-
-
-def sign(objective: str) -> int:
-    """1 if more is better, else -1."""
-    return -1 if objective in _MINIMISED else 1
 
 
 def expected_types(counts: Iterable[int], tokens: int) -> float:
@@ -51,7 +45,7 @@ class Judge:
         self.chosen, select = config["objective"], config["select"]
         if self.chosen is not None:
             check_choice(
-                "objective", self.chosen, dict.fromkeys([*_DEFAULTS, *_MINIMISED, *_SCORES])
+                "objective", self.chosen, dict.fromkeys([*_DEFAULTS, *MINIMISED, *_SCORES])
             )
         self.ratio, self.tokens, self.lowercase = (
             select["ratio"],

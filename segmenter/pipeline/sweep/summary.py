@@ -3,6 +3,9 @@
 import csv
 import json
 import math
+import re
+import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, stdev
@@ -10,10 +13,11 @@ from typing import Any
 
 import numpy as np
 
+from segmenter.errors import InputError
 from segmenter.mcmc.chain import Record
 from segmenter.mcmc.convergence import split_r_hat
+from segmenter.pipeline.config import sign
 from segmenter.pipeline.run.run_file import FINISHED, NAME, RunFile
-from segmenter.pipeline.run.selection import sign
 from segmenter.report.sweep_report import Choice, Setting, Summary
 
 # Joints are comparable only between runs that agree on these.
@@ -46,11 +50,23 @@ class _Run:
         return [joint for _, joint in rows] if len({tau for tau, _ in rows}) == 1 else None
 
 
+def tag_of(sweep: Path) -> str:
+    """A folder that is named by the time is unique; another's name gets a hash of its path."""
+    if re.fullmatch(r"[\d_-]{20,}", sweep.name):
+        return sweep.name
+    return f"{sweep.name}#{zlib.crc32(bytes(sweep.absolute())):08x}"
+
+
 def jobs(sweep: Path) -> dict[Path, RunFile]:
-    folders = sorted(
-        (path.parent for path in sweep.rglob(NAME)), key=lambda path: (len(str(path)), path)
-    )
-    return {folder: run for folder in folders if (run := RunFile.read(folder)).sweep == sweep.name}
+    """Whatever else has the name of a run's file is passed over."""
+    found = {}
+    for path in sorted(sweep.rglob(NAME), key=lambda path: (len(str(path)), path)):
+        with suppress(InputError):
+            run = RunFile.read(path.parent)
+            # The folder may have moved since it was tagged.
+            if run.sweep and re.fullmatch(re.escape(sweep.name) + r"(#\w{8})?", run.sweep):
+                found[path.parent] = run
+    return found
 
 
 def collect(sweep: Path) -> Summary:

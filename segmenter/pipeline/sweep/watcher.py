@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from hydra.experimental.callback import Callback
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
 from segmenter.pipeline import console
-from segmenter.pipeline.run import outputs
-from segmenter.pipeline.run.run_file import FAILED, FINISHED, KILLED, RUNNING
+from segmenter.pipeline.run import writing
+from segmenter.pipeline.run.journal import JOURNAL
+from segmenter.pipeline.run.run_file import FAILED, FINISHED, KILLED, RUNNING, RunFile
 from segmenter.pipeline.run.stopping import STOP_FILE, stop
 from segmenter.pipeline.sweep import summary
 from segmenter.pipeline.tracking import store
-from segmenter.pipeline.tracking.tracker import close_abandoned
+from segmenter.pipeline.tracking.tracker import Tracker, mirror
 from segmenter.report.sweep_report import render_sweep
 
 _ROWS_SHOWN = 30
@@ -22,18 +23,30 @@ _ROWS_SHOWN = 30
 class SweepWatcher(Callback):
     """Hydra skips `on_multirun_end` after a failure, so the command line calls `finish`."""
 
+    tracker: ClassVar[Tracker | None] = None
+
     def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
         folder = Path(config.hydra.sweep.dir).absolute()
         folder.mkdir(parents=True, exist_ok=True)
+        stop.sweep, stop.patient = folder, True
         # An earlier sweep into this folder may have had more jobs. They stay, as single runs.
         for job, run in summary.jobs(folder).items():
             replace(run, sweep=None).write(job)
-        stop.sweep, stop.patient = folder, True
         console.say(f"Sweeping into {console.relative(folder)}")
+        SweepWatcher.tracker = Tracker(lambda: _begun(folder))
+        if store.absolute(OmegaConf.select(config, "tracking.uri")):
+            mirror.start()
+        SweepWatcher.tracker.open()
+
+
+def _begun(sweep: Path) -> list[tuple[Path, RunFile]]:
+    """The jobs whose input was good."""
+    runs = summary.jobs(sweep).items()
+    return [(job, run) for job, run in runs if run.status == FINISHED or (job / JOURNAL).exists()]
 
 
 def finish(sweep: Path) -> bool:
-    """Close the runs whose workers died, write the summary, and say whether all jobs finished."""
+    """Close the runs whose workers died, write the summary, and say whether all went well."""
     runs = summary.jobs(sweep)
     for folder, run in runs.items():
         if run.status == RUNNING:
@@ -41,35 +54,29 @@ def finish(sweep: Path) -> bool:
                 (KILLED, "stopped") if stop.signal else (FAILED, "its process died")
             )
             run.write(folder)
-            try:
-                close_abandoned(run)
-            except Exception as error:
-                console.warn(
-                    f"the MLflow run of {folder} could not be closed ({type(error).__name__})"
-                )
     (sweep / STOP_FILE).unlink(missing_ok=True)
     if runs:
         summarise(sweep)
-    tracked = {
-        (run.config["tracking"]["uri"], run.experiment_id)
-        for run in runs.values()
-        if run.experiment_id
-    }
-    for uri, experiment in sorted(tracked):
-        console.say(store.directions(uri, experiment, sweep.name))
+    usable, tracker = True, SweepWatcher.tracker
+    if tracker:
+        tracker.close()
+        # One line about a store is enough.
+        usable = all(tracker.settle(folder, run, sweep) for folder, run in runs.items())
+    tracked = {(run.config["tracking"]["uri"], run.experiment_id) for run in runs.values()}
+    for uri, experiment in sorted(each for each in tracked if each[1]):
+        console.say(store.directions(uri, str(experiment), summary.tag_of(sweep)))
     if any(run.status == KILLED for run in runs.values()):
         resume = console.override("resume", console.relative(sweep) / "NUMBER")
         console.warn(
-            f"continue a job with: {store.program()} {resume}",
-            "stopped",
+            f"continue a job, or without NUMBER all, with: {store.program()} {resume}", "stopped"
         )
-    return all(run.status == FINISHED for run in runs.values())
+    return usable and all(run.status == FINISHED for run in runs.values())
 
 
 def summarise(sweep: Path) -> None:
     found = summary.collect(sweep)
-    outputs.write_records(sweep / "summary.csv", summary.rows(found))
-    outputs.write_text(sweep / "report.html", [render_sweep(found)])
+    writing.write_records(sweep / "summary.csv", summary.rows(found))
+    writing.write_text(sweep / "report.html", [render_sweep(found)])
     table = found.table()
     console.say("\n" + console.table(table[: _ROWS_SHOWN + 1]))
     if len(table) > _ROWS_SHOWN + 1:

@@ -2,16 +2,16 @@
 
 import os
 import re
-import shlex
+import sqlite3
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from filelock import FileLock
-
 from segmenter.errors import InputError
+from segmenter.pipeline import console
 
 _SQLITE = "sqlite:///"
 _CLIENT_SETTINGS = {
@@ -20,7 +20,7 @@ _CLIENT_SETTINGS = {
     "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
     "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
     # MLflow's own retries would stall a run for minutes when its server goes away.
-    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "1",
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "0",
     "MLFLOW_HTTP_REQUEST_TIMEOUT": "20",
 }
 # Two processes instead of sixteen, and nothing fetched from outside.
@@ -30,38 +30,96 @@ SERVER_SETTINGS = {
     "MLFLOW_MODEL_CATALOG_URI": "",
 }
 DEFAULT_URI = _SQLITE + "mlflow.db"
+_given: set[str] = set()  # the URIs in this process's configs
+
+
+def is_server(uri: str) -> bool:
+    return uri.startswith(("http://", "https://"))
 
 
 def _sqlite_path(uri: str) -> Path | None:
-    return Path(uri.removeprefix(_SQLITE)).absolute() if uri.startswith(_SQLITE) else None
+    if not uri.startswith(_SQLITE):
+        return None
+    from sqlalchemy.engine import make_url
+
+    return Path(make_url(uri).database or "").absolute()
 
 
-def absolute(uri: str) -> str:
-    path = _sqlite_path(uri)
-    return f"{_SQLITE}{path}" if path else uri
+def absolute(uri: object) -> str | None:
+    """A URI that means the same from any folder. SQLAlchemy decodes the path, so it is encoded."""
+    if uri is None:
+        return None
+    _given.add(uri := str(uri))
+    if not uri.startswith(_SQLITE) or Path(uri.removeprefix(_SQLITE)).is_absolute():
+        return uri
+    return f"{_SQLITE}{_encoded(Path.cwd())}/{uri.removeprefix(_SQLITE)}"
+
+
+def _encoded(path: Path) -> str:
+    return path.as_posix().replace("%", "%25").replace("?", "%3F")
 
 
 def masked(text: str) -> str:
-    return re.sub(r"(://[^/:@\s]+):[^@\s]+@", r"\1:***@", text)
+    """Up to the last @, since a password may hold one."""
+    return re.sub(r"(://[^/:\s]+):(?!\d+/)\S+@", r"\1:***@", text)
+
+
+def unmasked(uri: str) -> str:
+    """With its password, if this process was given the same URI."""
+    typed = (argument.partition("tracking.uri=")[2].strip("'\"") for argument in sys.argv)
+    known = (*_given, *typed, os.environ.get("MLFLOW_TRACKING_URI", ""))
+    return next((each for each in known if masked(each) == uri != each), uri)
+
+
+def warm_up() -> None:
+    """MLflow is imported only in here, because that takes seconds."""
+    for key, value in _CLIENT_SETTINGS.items():
+        os.environ.setdefault(key, value)
+    import mlflow.store.tracking.sqlalchemy_store  # noqa: F401
+
+
+def _artifacts_of(path: Path) -> str:
+    return path.with_name("mlartifacts").as_uri()
+
+
+def _create(path: Path) -> None:
+    """Workers that create a store together destroy it, and so does Ctrl-C half-way."""
+    from filelock import FileLock
+    from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{path}.lock"):
+        if not path.exists():
+            with tempfile.TemporaryDirectory(prefix=f"{path.name}.", dir=path.parent) as scratch:
+                new = Path(scratch, path.name)
+                # Windows cannot rename a file that is open.
+                SqlAlchemyStore(_SQLITE + _encoded(new), _artifacts_of(path)).engine.dispose()
+                new.replace(path)
+
+
+def _follow(path: Path) -> None:
+    """Point a moved or copied store at the artifacts beside it. MLflow has no call for that."""
+    new = _artifacts_of(path)
+    with closing(sqlite3.connect(path, timeout=30)) as database, database:
+        query = "SELECT artifact_location FROM experiments WHERE artifact_location LIKE ?"
+        for (old,) in set(database.execute(query, ["file:%/mlartifacts"])) - {(new,)}:
+            for table, column in ("experiments", "artifact_location"), ("runs", "artifact_uri"):
+                database.execute(
+                    f"UPDATE {table} SET {column} = ?2 || substr({column}, length(?1) + 1) "
+                    f"WHERE substr({column}, 1, length(?1)) = ?1",
+                    (old, new),
+                )
 
 
 def connect(uri: str) -> Any:
-    """An MlflowClient. MLflow is imported only here, because that takes seconds."""
-    for key, value in _CLIENT_SETTINGS.items():
-        os.environ.setdefault(key, value)
+    """An MlflowClient."""
+    warm_up()
     from mlflow import MlflowClient
 
-    path = _sqlite_path(uri)
-    if path and not path.exists():
-        # Workers that create a store together destroy it, and so does Ctrl-C half-way.
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{path}.lock"):
-            if not path.exists():
-                with tempfile.TemporaryDirectory(
-                    prefix=f"{path.name}.", dir=path.parent
-                ) as scratch:
-                    MlflowClient(f"{_SQLITE}{Path(scratch, path.name)}")
-                    Path(scratch, path.name).replace(path)
+    if path := _sqlite_path(uri):
+        if not path.exists():
+            _create(path)
+        _follow(path)
     return MlflowClient(uri)
 
 
@@ -71,7 +129,7 @@ def experiment_id(client: Any, uri: str, name: str) -> str:
     if client.get_experiment_by_name(name) is None:
         path = _sqlite_path(uri)
         try:
-            client.create_experiment(name, path.with_name("mlartifacts").as_uri() if path else None)
+            client.create_experiment(name, _artifacts_of(path) if path else None)
         except MlflowException:
             # Another worker may have got there first.
             if client.get_experiment_by_name(name) is None:
@@ -89,9 +147,9 @@ def directions(uri: str, experiment: str, sweep: str | None) -> str:
     page = f"/#/experiments/{experiment}/runs?workflowType=machine_learning"
     if sweep:
         page += "&compareRunsMode=CHART&searchFilter=" + quote(f"tags.sweep = '{sweep}'")
-    if uri.startswith(("http://", "https://")):
+    if is_server(uri):
         return f"MLflow: {masked(uri.rstrip('/'))}{page}"
-    argument = "" if uri == absolute(DEFAULT_URI) else " " + shlex.quote(masked(uri))
+    argument = "" if uri == absolute(DEFAULT_URI) else " " + console.quoted(masked(uri))
     return f"MLflow: {program()} --ui{argument}\n        then open http://127.0.0.1:5000{page}"
 
 
@@ -101,12 +159,8 @@ def program() -> str:
     if script.suffix != ".py":
         return "segmenter"
     python = Path(sys.executable)
-    return shlex.join(
-        [
-            str(python.relative_to(Path.cwd()) if python.is_relative_to(Path.cwd()) else python),
-            str(script),
-        ]
-    )
+    python = python.relative_to(Path.cwd()) if python.is_relative_to(Path.cwd()) else python
+    return f"{console.quoted(str(python))} {console.quoted(str(script))}"
 
 
 def serve(arguments: list[str]) -> None:
@@ -114,10 +168,12 @@ def serve(arguments: list[str]) -> None:
     uri = os.environ.get("MLFLOW_TRACKING_URI", DEFAULT_URI)
     if arguments and not arguments[0].startswith("-"):
         uri, *arguments = arguments
-    if uri.startswith(("http://", "https://")):
+    if is_server(uri):
         raise InputError(f"{masked(uri)} is a server already: open it in a browser")
     if (path := _sqlite_path(uri)) and not path.exists():
         raise InputError(f"{path} does not exist: run something first, or name a store after --ui")
+    if path:
+        _follow(path)
     command = [
         "-m",
         "mlflow",

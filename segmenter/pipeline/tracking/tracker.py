@@ -1,136 +1,137 @@
-"""One MLflow run. Once it is open, trouble with the store never stops the sampler."""
+"""Keeping the mirror at work while runs go on. Trouble with the store never holds up a sampler."""
 
+import atexit
+import json
+import os
+import subprocess
+import sys
+import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+import uuid
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from segmenter import __version__
-from segmenter.errors import InputError
-from segmenter.mcmc.chain import Record
+import segmenter
 from segmenter.pipeline import console
-from segmenter.pipeline.run.run_file import RUNNING, RunFile
-from segmenter.pipeline.settings import flatten
+from segmenter.pipeline.run.run_file import FINISHED, RUNNING, RunFile
+from segmenter.pipeline.run.stopping import stop
 from segmenter.pipeline.tracking import store
 
-_FLUSH_SECONDS = 5.0
-_RETRY_SECONDS = 120.0
-_BATCH = 900  # a server takes at most 1,000 metrics a request
+_EVERY_SECONDS, _RETRY_SECONDS = 3.0, 60.0
+# After a signal, the store gets this long.
+_GRACE_SECONDS = 7.0
 
 
-def parameters(run: RunFile) -> dict[str, str]:
-    # A tracking URI may hold a password.
-    flat = {key: value for key, value in flatten(run.config) if not key.startswith("tracking.")}
-    return {key: str(value) for key, value in (flat | run.choices).items() if value is not None}
+class Answer(NamedTuple):
+    """The experiment's and the run's ids, if the run was opened, and what went wrong."""
+
+    ids: tuple[str, str] | None
+    error: str | None
 
 
-def _cause(error: Exception) -> str:
-    return store.masked(str(error).strip().partition("\n")[0][:200]) or type(error).__name__
+class _MirrorProcess:
+    def __init__(self) -> None:
+        self.process: subprocess.Popen[str] | None = None
+        atexit.register(self.kill)
+
+    def start(self) -> subprocess.Popen[str]:
+        if self.process is None or self.process.poll() is not None:
+            paths = str(Path(segmenter.__file__).parents[1]), os.environ.get("PYTHONPATH")
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "segmenter.pipeline.tracking.mirror"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                text=True,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
+                start_new_session=True,  # Ctrl-C is for the run, which then has more to send
+            )
+        return self.process
+
+    def ask(self, *request: str) -> Answer:
+        process = self.start()
+        assert process.stdin and process.stdout
+        try:
+            print(json.dumps(request), file=process.stdin, flush=True)
+            return Answer(*json.loads(process.stdout.readline()))
+        except (OSError, ValueError):
+            return Answer(None, "sending was broken off")
+
+    def kill(self) -> None:
+        if self.process is not None:
+            self.process.kill()
+            self.process.wait()
+
+
+mirror = _MirrorProcess()
 
 
 class Tracker:
-    """Opens the run when it is first needed, so that bad input never leaves one behind."""
+    """Mirrors the runs that `runs` lists, every few seconds and once more as it closes."""
 
-    def __init__(self, run: RunFile, folder: Path) -> None:
-        self.run, self.folder, self.uri = run, folder, run.config["tracking"]["uri"]
-        self.client: Any = None
-        self.pending: list[list[Any]] = []
-        self.logged = -1  # the last iteration that an earlier attempt sent
-        self.flush_at = 0.0
-        self.warned = False
+    def __init__(self, runs: Callable[[], Iterable[tuple[Path, RunFile]]]) -> None:
+        self.runs, self.session = runs, uuid.uuid4().hex
+        self.answers: dict[Path, Answer] = {}
+        self.closing, self.ended = threading.Event(), set[Path]()
+        self.thread = threading.Thread(target=self._keep_up, daemon=True)
+        self.warned = self.abandoned = False
 
     def open(self) -> None:
-        if self.client is not None:
-            return
-        run = self.run
-        try:
-            client = store.connect(self.uri)
-            run.experiment_id = store.experiment_id(
-                client, self.uri, str(run.config["tracking"]["experiment"])
-            )
-            run.write(self.folder)
-            found = client.search_runs([run.experiment_id], f"tags.key = '{run.key}'")
-            self.client = client
-            if found:
-                run.run_id = found[0].info.run_id
-                client.update_run(run.run_id, status=RUNNING)
-                self.logged = max(
-                    (m.step for m in client.get_metric_history(run.run_id, "nbc")), default=-1
-                )
-            else:
-                tags = {"key": run.key, "folder": str(self.folder), "version": __version__}
-                tags |= {"sweep": run.sweep} if run.sweep else {}
-                run.run_id = client.create_run(
-                    run.experiment_id, tags=tags, run_name=run.name[:250]
-                ).info.run_id
-            run.write(self.folder)
-            from mlflow.entities import Param
+        if self.thread.ident is None:
+            self.thread.start()
 
-            client.log_batch(run.run_id, params=[Param(*item) for item in parameters(run).items()])
-        except InputError:
-            raise
-        except Exception as error:
-            raise InputError(
-                f"tracking.uri={store.masked(self.uri)} cannot be used: {_cause(error)}"
-            ) from None
-        self.flush_at = time.monotonic() + _FLUSH_SECONDS
+    def _update(self) -> bool:
+        """Returns whether all went well."""
+        failed: dict[str, str] = {}
+        for folder, run in self.runs():
+            uri = run.config["tracking"]["uri"]
+            if uri is None or folder in self.ended or self.abandoned:
+                continue
+            ids, error = self.answers.get(folder, (None, None))[0], failed.get(uri)
+            if not error:
+                opened, error = mirror.ask(str(folder), store.unmasked(uri), self.session)
+                ids = opened or ids
+            self.answers[folder] = Answer(ids, error)
+            if error:
+                failed[uri] = error
+            elif run.status != RUNNING:
+                self.ended.add(folder)
+            if error and ids and not self.warned and not self.closing.is_set():
+                console.warn(f"MLflow cannot be reached; the run goes on in {folder} ({error})")
+                self.warned = True
+        return not failed
 
-    def log(self, record: Record) -> None:
+    def _keep_up(self) -> None:
+        while not self.closing.is_set():
+            self.closing.wait(_EVERY_SECONDS if self._update() else _RETRY_SECONDS)
+        self._update()
+
+    def close(self) -> None:
+        """Wait until all is sent, or has failed, or a signal has made that too long."""
+        self.closing.set()
         self.open()
-        step = int(record["iteration"])
-        if step > self.logged:
-            self.queue({key: value for key, value in record.items() if key != "iteration"}, step)
-        if time.monotonic() >= self.flush_at:
-            self.flush_at = time.monotonic() + _FLUSH_SECONDS
-            with self._surviving():
-                self._flush()
+        signalled_at = None
+        while self.thread.is_alive():
+            self.thread.join(0.05)
+            signalled_at = signalled_at or (time.monotonic() if stop.signal else None)
+            if signalled_at and time.monotonic() - signalled_at > _GRACE_SECONDS:
+                self.abandoned = True
+                mirror.kill()
 
-    def queue(self, metrics: Record, step: int) -> None:
-        from mlflow.entities import Metric
-
-        # Whole records only, so that a resumed run can tell from NBC alone what was sent.
-        if not self.pending or len(self.pending[-1]) + len(metrics) > _BATCH:
-            self.pending.append([])
-        now = int(time.time() * 1000)
-        self.pending[-1] += [Metric(key, float(value), now, step) for key, value in metrics.items()]
-
-    def _flush(self) -> None:
-        while self.pending:
-            self.client.log_batch(self.run.run_id, metrics=self.pending[0])
-            del self.pending[0]
-
-    def close(self, artifacts: list[Path]) -> None:
-        if self.client is None:
-            return
-        with self._surviving():
-            if self.run.run_id is None:
-                close_abandoned(self.run)
-                return
-            try:
-                self._flush()
-                for path in artifacts:
-                    self.client.log_artifact(self.run.run_id, str(path))
-            finally:
-                self.client.set_terminated(self.run.run_id, self.run.status)
-
-    @contextmanager
-    def _surviving(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            self.flush_at = time.monotonic() + _RETRY_SECONDS
-            if not self.warned:
-                console.warn(
-                    f"MLflow cannot be reached; the run goes on, and keeps its files in "
-                    f"{self.folder} ({_cause(error)})"
-                )
-            self.warned = True
-
-
-def close_abandoned(run: RunFile) -> None:
-    """Give its status to a run whose process could not."""
-    if run.experiment_id is not None:
-        client = store.connect(run.config["tracking"]["uri"])
-        for found in client.search_runs([run.experiment_id], f"tags.key = '{run.key}'"):
-            client.set_terminated(found.info.run_id, run.status)
+    def settle(self, folder: Path, run: RunFile, resumed_as: Path) -> bool:
+        """Note a run's ids in its folder, or say how to send it. False if the store is unusable."""
+        uri, (ids, error) = run.config["tracking"]["uri"], self.answers.get(folder, (None, None))
+        if ids:
+            run.experiment_id, run.run_id = ids
+            run.write(folder)
+        if uri is None or folder in self.ended or run.status != FINISHED:
+            return True
+        command = f"{store.program()} {console.override('resume', console.relative(resumed_as))}"
+        problem = "did not get everything" if ids or stop.signal else "cannot be used"
+        console.warn(
+            f"tracking.uri={store.masked(uri)} {problem} ({error or 'stopped'}). The run's files "
+            f"are whole; send them with: {command} (add tracking.uri=URI for another store)",
+            "warning" if ids else "error",
+        )
+        return bool(ids)

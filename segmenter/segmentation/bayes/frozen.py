@@ -59,12 +59,14 @@ class FrozenModel(TrainedModel):
     pairs: Array
 
     @cached_property
-    def _franchise(self) -> Franchise:
+    def _tables(self) -> tuple[Franchise, Array]:
         size = len(self.units) + len(self.pairs) + 1
         franchise = new_franchise(self.parameters, size, size)
         ids = np.zeros(len(self.g0), np.int64)
-        viterbi.fill(franchise, self.units, self.offsets, self.g0, self.dishes, self.pairs, ids)
-        return franchise
+        logs = np.zeros(len(franchise.words), viterbi.LOGS)
+        counts = self.g0, self.dishes, self.pairs
+        viterbi.fill(franchise, self.units, self.offsets, *counts, ids, logs)
+        return franchise, logs
 
     def segment(self, corpus: Corpus) -> Array:
         """The most probable labels. The corpus's alphabet must extend this model's."""
@@ -72,7 +74,7 @@ class FrozenModel(TrainedModel):
         weights = self.spelling.weights(Grams.of(units, self.spelling.radix, self.spelling.order))
         weights = weights._replace(stop=weights.stop + math.log(self.novel_weight))
         max_length = int(np.clip(np.diff(self.offsets).max(), _SHORTEST_CAP, MAX_LENGTH))
-        return viterbi.segment(self._franchise, self._strangers_apart(corpus), weights, max_length)
+        return viterbi.segment(*self._tables, self._strangers_apart(corpus), weights, max_length)
 
     def _strangers_apart(self, corpus: Corpus) -> Corpus:
         """Cut around a run of unseen units, or one of another kind of script. Two new words cost

@@ -1,0 +1,110 @@
+"""Segments files or standard input with a saved model, or tags them, to standard output."""
+
+import json
+import multiprocessing
+import os
+import signal
+import sys
+from collections import deque
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import ExitStack
+from functools import cache, partial
+
+import regex
+
+from segmenter import Segmenter, Tagger, load
+from segmenter.corpus.lines import ENCODING
+from segmenter.corpus.streams import arriving_lines
+from segmenter.corpus.tagged import format_tagged
+from segmenter.corpus.text import check_separator
+from segmenter.errors import InputError
+from segmenter.pipeline.commands.arguments import Parser
+
+# With this much text waiting, it is worth another process.
+_BACKLOG = 200_000
+_model = cache(load)
+
+
+def _as_json(line: str, tokens: list[dict[str, object]]) -> str:
+    return json.dumps({"text": line, "tokens": tokens}, ensure_ascii=False) + "\n"
+
+
+def _tagged(model: Tagger, lines: list[str], as_json: bool) -> str:
+    spans = [list(regex.finditer(r"[^\s\x1c-\x1f]+", line)) for line in lines]
+    sentences = [[match[0] for match in matches] for matches in spans]
+    tags = model.viterbi(sentences)
+    if not as_json:
+        return "".join(map(format_tagged, sentences, tags))
+    tokens = (
+        [
+            {"text": match[0], "start": match.start(), "end": match.end(), "tag": tag}
+            for match, tag in zip(*pair, strict=True)
+        ]
+        for pair in zip(spans, tags, strict=True)
+    )
+    return "".join(map(_as_json, lines, tokens))
+
+
+def _cut(
+    path: str, as_json: bool, separator: str | None, morphemes: bool, lines: list[str]
+) -> bytes:
+    model = _model(path)
+    if isinstance(model, Tagger):
+        return _tagged(model, lines, as_json).encode()
+    if as_json:
+        tokens = ([token._asdict() for token in each] for each in model.tokenize(lines))
+        return "".join(map(_as_json, lines, tokens)).encode()
+    return "\n".join([*model.segment(lines, separator, morphemes=morphemes), ""]).encode()
+
+
+def _pool(jobs: int) -> ProcessPoolExecutor:
+    # A forked worker has the model and its kernels already.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
+    return ProcessPoolExecutor(jobs, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+
+
+def _write(data: bytes) -> None:
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def main(arguments: list[str]) -> None:
+    parser = Parser("--cut", __doc__)
+    parser.add_argument("model")
+    parser.add_argument("files", nargs="*", default=["-"], help="- is standard input")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="JSON Lines, with offsets")
+    form.add_argument("--morphemes", action="store_true", help="with - between morphemes")
+    parser.add_argument("--separator", type=lambda text: text.replace(r"\t", "\t"))
+    parser.add_argument("--encoding", default=ENCODING, help="of the input; the output is UTF-8")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, help="processes, at most")
+    given = parser.parse_intermixed_args(arguments)
+    check_separator(given.separator)
+    if given.jobs < 1:
+        raise InputError("--jobs must be at least 1")
+    if not isinstance(_model(given.model), Segmenter) and (given.separator or given.morphemes):
+        raise InputError("--separator and --morphemes are for segmenting, not for tagging")
+    cut = partial(_cut, given.model, given.json, given.separator, given.morphemes)
+    cut(["a"])  # loads the kernels, for the workers too
+    with ExitStack() as stack:
+        pool, pending = (
+            cache(lambda: stack.enter_context(_pool(given.jobs))),
+            deque[Future[bytes]](),
+        )
+        try:
+            for name in given.files:
+                for lines, more in arriving_lines(name, given.encoding):
+                    shared = given.jobs > 1 and sum(map(len, lines)) > _BACKLOG
+                    if shared:
+                        pending.append(pool().submit(cut, lines))
+                    while len(pending) > (2 * given.jobs if shared and more else 0):
+                        _write(pending.popleft().result())
+                    if not shared:
+                        _write(cut(lines))
+        except BrokenPipeError:
+            # Or Python would complain again as it flushes on its way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            pending.clear()
+        finally:
+            while pending and not isinstance(sys.exception(), KeyboardInterrupt):
+                _write(pending.popleft().result())

@@ -1,0 +1,95 @@
+"""A setting is obeyed or questioned: unknown keys are refused, and idle ones get a warning."""
+
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from omegaconf import OmegaConf
+
+import segmenter
+from segmenter.errors import InputError
+from segmenter.pipeline import console
+from segmenter.pipeline.config import GROUPS, Config, flatten
+
+_TRAINING = (
+    "model",
+    "base",
+    "init",
+    "sampler",
+    "anneal",
+    "decode",
+    "iterations",
+    "seed",
+    "experiment",
+    "checkpoint",
+    "data.repeats",
+)
+
+
+def config_folder() -> Path:
+    """Inside the package when it is installed, and beside it in a checkout."""
+    package = Path(segmenter.__file__).parent
+    return package / "conf" if (package / "conf").is_dir() else package.parent / "conf"
+
+
+def _declared(path: Path) -> Config:
+    contents: Any = OmegaConf.to_container(OmegaConf.load(path))
+    return {key: value for key, value in contents.items() if key not in ("defaults", "hydra")}
+
+
+def _all_keys() -> set[str]:
+    keys = {*GROUPS, *dict(flatten(_declared(config_folder() / "config.yaml")))}
+    for path in config_folder().glob("*/*.yaml"):
+        if (group := path.parent.name) in GROUPS[:-1]:
+            keys |= {f"{group}.{key}" for key in _declared(path).get(group, _declared(path))}
+    return keys
+
+
+def hint(key: str, known: Collection[str] | None = None) -> str:
+    near = get_close_matches(key, sorted(set(known or _all_keys()) - {key}), 1, 0.75)
+    return f": did you mean {near[0]}?" if near else ""
+
+
+def _refuse_unknown(config: Config) -> None:
+    """Hydra's + adds any key. At the top that is a user's own label, but not in our sections."""
+    for section, declared in _declared(config_folder() / "config.yaml").items():
+        for key in config[section].keys() - declared.keys() if isinstance(declared, dict) else ():
+            raise InputError(f"{section}.{key} is not a key{hint(f'{section}.{key}')}")
+
+
+def _idle(config: Config) -> dict[str, str]:
+    """The keys and groups that have no effect on this run, and why."""
+    if config["mode"] != "train":
+        idle = dict.fromkeys(_TRAINING, f"with mode={config['mode']}")
+        if config["mode"] == "evaluate":
+            del idle["model"]  # it chooses the task
+            rules = "punctuation", "rules", "patterns", "letters"
+            idle |= {f"data.{rule}": "with mode=evaluate" for rule in rules}
+            idle["model."] = "with mode=evaluate"
+        return idle
+    idle = {"data.predicted_encoding": "with mode=train"}
+    if "LearnedBase" in str(config.get("base")):
+        idle["model.beta"] = "with base=learned"
+    if "CueModel" in str(config.get("model")):
+        idle["init"] = "with model=cues"
+    if not config["supervision"]["words"]:
+        for key in "word_weight", "whole_words":
+            idle[f"supervision.{key}"] = "without supervision.words"
+    if not (config["select"]["ratio"] or config["select"]["reference"]):
+        for key in "tokens", "lowercase":
+            idle[f"select.{key}"] = "without select.ratio or select.reference"
+    return idle
+
+
+def question(config: Config, named: Iterable[str]) -> None:
+    """`named` are the keys on the command line."""
+    _refuse_unknown(config)
+    idle, own = _idle(config), _declared(config_folder() / "config.yaml").keys() | GROUPS
+    for typed in named:
+        key = typed.lstrip("+~")
+        group = key.partition(".")[0]
+        if reason := idle.get(key) or idle.get(group) or (key != group and idle.get(f"{group}.")):
+            console.warn(f"{key} has no effect {reason}")
+        elif group not in own and (near := hint(key)):
+            console.warn(f"{key} is only a label of your own{near}")

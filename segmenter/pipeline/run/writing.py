@@ -1,0 +1,30 @@
+"""Writing text and tables. A file appears whole or not at all."""
+
+import csv
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from segmenter.corpus.documents.tables import inert
+from segmenter.storage import replacing
+
+
+def write_text(path: Path, pieces: Iterable[str]) -> None:
+    with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(pieces)
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    write_text(path, (line + "\n" for line in lines))
+
+
+def write_table(path: Path, columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+    with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(map(inert, columns))
+        writer.writerows(map(inert, row) for row in rows)
+
+
+def write_records(path: Path, records: Sequence[Mapping[str, Any]]) -> None:
+    columns = list(dict.fromkeys(key for record in records for key in record))
+    write_table(path, columns, (map(record.get, columns) for record in records))
