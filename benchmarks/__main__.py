@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import corrections, processes, sweeps, world
+from benchmarks import corrections, processes, release, sweeps, world
 
 # Whole runs go first, while this process is small: a child's peak memory starts at its parent's.
 BENCHMARKS = {
@@ -11,6 +11,9 @@ BENCHMARKS = {
     "tagger_memory": processes.tagger_memory,
     "best": processes.best,
     "universal": processes.universal,
+    "whole_runs": release.whole_runs,
+    "cut": release.cut,
+    "kernels": release.kernels,
     "pointwise": sweeps.pointwise,
     "blocked": sweeps.blocked,
     "tagger": sweeps.tagger,

@@ -1,6 +1,7 @@
 """Versioned files of arrays plus a JSON header: written atomically, read without pickle."""
 
 import json
+import math
 import os
 import uuid
 import zipfile
@@ -8,17 +9,21 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
-from segmenter.arrays import Arrays
+from segmenter.arrays import Array, Arrays
 from segmenter.errors import InputError
 
 PathLike = str | os.PathLike[str]
 Header = dict[str, Any]
 
 VERSIONS = {"model": 2, "checkpoint": 2, "weights": 1, "draft": 1}
+# Archives are written uncompressed. One that was packed again may grow this much as it is read.
+_MOST_GROWTH = 100
+# As a lower bound, it asks for a positive number.
+TINY = math.ulp(0)
 
 
 @contextmanager
@@ -35,9 +40,22 @@ def replacing(path: PathLike) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
+def _checksum(header: Header, arrays: Arrays) -> int:
+    """Of all parts together, since the archive's own cannot tell that one was replaced or lost."""
+    total = zlib.crc32(_encoded(header))
+    for name, array in sorted(arrays.items()):
+        total = zlib.crc32(f"{name}{array.dtype.str}{array.shape}".encode(), total)
+        total = zlib.crc32(np.ascontiguousarray(array).data, total)
+    return total
+
+
+def _encoded(header: Header) -> bytes:
+    return json.dumps(header, default=lambda scalar: scalar.item()).encode()
+
+
 def write(path: PathLike, kind: str, header: Header, arrays: Arrays) -> None:
     header = {"format": f"segmenter-{kind}", "version": VERSIONS[kind], **header}
-    encoded = json.dumps(header, default=lambda scalar: scalar.item()).encode()
+    encoded = _encoded(header | {"checksum": _checksum(header, arrays)})
     contents: dict[str, Any] = {"header": np.frombuffer(encoded, np.uint8), **arrays}
     try:
         with replacing(path) as partial, partial.open("wb") as file:
@@ -47,26 +65,88 @@ def write(path: PathLike, kind: str, header: Header, arrays: Arrays) -> None:
 
 
 @contextmanager
-def reading(path: PathLike, kind: str) -> Iterator[tuple[Header, Arrays]]:
-    """Yield a file's header and arrays. A part that the block finds missing is bad input."""
+def blaming(path: PathLike, kind: str) -> Iterator[None]:
+    """Whatever goes wrong in the block is the file's fault. Damage can raise nearly anything."""
     try:
-        with open(path, "rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-            header = json.loads(archive["header"].tobytes())
-            if header["format"] != f"segmenter-{kind}":
-                raise KeyError("format")
-            if header["version"] > VERSIONS[kind]:
-                raise InputError(
-                    f"{path} is a version {header['version']} {kind}, and this release reads up "
-                    f"to version {VERSIONS[kind]}: upgrade segmenter"
-                )
-            arrays = {name: archive[name] for name in archive.files if name != "header"}
-        yield header, arrays
+        yield
     except InputError:
         raise
+    except Exception:
+        raise InputError(f"{path} is not a segmenter {kind}, or is truncated or damaged") from None
+
+
+def _unpacked(file: IO[bytes]) -> Arrays:
+    arrays: Arrays = {}
+    with zipfile.ZipFile(file) as archive:
+        members = archive.infolist()
+        require(sum(m.file_size for m in members) <= _MOST_GROWTH * file.seek(0, os.SEEK_END))
+        for member in members:
+            with archive.open(member) as part:
+                array = np.lib.format.read_array(part, allow_pickle=False)
+                # Only the end of a part has its CRC verified, and a comment may hide later parts.
+                require(not part.read(1) and not member.comment)
+            arrays[member.filename.removesuffix(".npy")] = array
+    return arrays
+
+
+@contextmanager
+def reading(path: PathLike, kind: str) -> Iterator[tuple[Header, Arrays]]:
+    """Yield a file's header and arrays. The block must check them: kernels check no bounds."""
+    try:
+        file = open(path, "rb")  # noqa: SIM115
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError):
-        raise InputError(f"{path} is not a segmenter {kind}, or is truncated or damaged") from None
+    with blaming(path, kind):
+        with file:
+            arrays = _unpacked(file)
+        header = json.loads(arrays.pop("header").tobytes())
+        require(header["format"] == f"segmenter-{kind}")
+        if header["version"] > VERSIONS[kind]:
+            raise InputError(
+                f"{path} is a version {header['version']} {kind}, and this release reads up "
+                f"to version {VERSIONS[kind]}: upgrade segmenter"
+            )
+        if "checksum" in header:
+            require(header.pop("checksum") == _checksum(header, arrays))
+        yield header, arrays
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise ValueError("inconsistent contents")
+
+
+def expect(
+    array: Array,
+    dtype: Any,
+    shape: tuple[int | None, ...],
+    low: float = -math.inf,
+    high: float = math.inf,
+) -> Array:
+    """As `dtype`, if it has the shape (None is any length) and finite values from low to high."""
+    require(all(want in (None, size) for want, size in zip(shape, array.shape, strict=True)))
+    require(array.dtype.kind == np.dtype(dtype).kind and np.isfinite(array).all())
+    limits: Any = np.finfo(dtype) if array.dtype.kind == "f" else np.iinfo(dtype)
+    if array.size:
+        least, most = array.min().item(), array.max().item()
+        require(max(low, np.asarray(limits.min).item()) <= least)
+        require(most <= min(high, np.asarray(limits.max).item()))
+    return array.astype(dtype, order="C", copy=False)
+
+
+def expect_offsets(array: Array, total: int) -> Array:
+    """Of spans that cover `total` items."""
+    array = expect(array, np.int64, (None,), 0, total)
+    require(array[0] == 0 and array[-1] == total and (np.diff(array) > 0).all())
+    return array
+
+
+def expect_names(names: object) -> tuple[str, ...]:
+    """Distinct strings."""
+    if not isinstance(names, list) or set(map(type, names)) - {str}:
+        raise TypeError("not strings")
+    require(len(set(names)) == len(names))
+    return tuple(names)
 
 
 def nest(prefix: str, arrays: Arrays) -> Arrays:

@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,9 @@ os.environ.pop("MLFLOW_TRACKING_URI", None)
 # Nothing listens here, so no test can download a corpus by accident.
 os.environ["SEGMENTER_MIRROR"] = "http://127.0.0.1:9"
 
+# A shell ignores Ctrl-C for what it runs in the background.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -19,6 +23,7 @@ settings.register_profile(
     max_examples=40,
     suppress_health_check=list(HealthCheck),
 )
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=500)
 settings.load_profile("seeded")
 
 

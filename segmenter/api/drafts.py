@@ -8,7 +8,7 @@ from pathlib import Path
 from segmenter import storage
 from segmenter.arrays import Array, Arrays
 from segmenter.corpus.corpus import Corpus
-from segmenter.storage import Header, PathLike
+from segmenter.storage import Header, PathLike, expect, require
 
 
 def _digest(corpus: Corpus, size: int, settings: Header) -> str:
@@ -46,6 +46,8 @@ class Drafts:
         if path is None or not Path(path).exists():
             return cls()
         with storage.reading(path, "draft") as (header, arrays):
-            if any(array.ndim != 1 or array.dtype != "float32" for array in arrays.values()):
-                raise ValueError("inconsistent arrays")
-            return cls(arrays, {level: header["digests"][level] for level in arrays})
+            require(all(map(len, arrays.values())))
+            return cls(
+                {level: expect(array, "float32", (None,)) for level, array in arrays.items()},
+                {level: header["digests"][level] for level in arrays},
+            )

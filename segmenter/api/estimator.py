@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self, TypeVar
 
-from segmenter.errors import InputError, check_integer
+import numpy as np
+
+from segmenter.arrays import Array
+from segmenter.errors import InputError, check_integer, warn
 from segmenter.mcmc.checkpoint import Checkpoint
 from segmenter.mcmc.estimates import Decode, LastSample
 from segmenter.mcmc.loop import Callback, Plan
@@ -85,3 +88,12 @@ def check_kind(key: str, value: object, kind: Any, example: str) -> None:
 def like_input(source: Iterable[object], results: Iterator[_Item]) -> Any:
     """A list for any collection that has a size, and a lazy iterator for anything that streams."""
     return list(results) if isinstance(source, Sized) else results
+
+
+def warn_of_unknown(items: str, unknown: Array, usual_share: float) -> None:
+    """A few unknown items prove nothing in a short text."""
+    if np.count_nonzero(unknown) > usual_share * len(unknown) + 5:
+        warn(
+            f"{unknown.mean():.0%} of the text's {items} are unknown to the model: was it trained "
+            "on another language, script or format?"
+        )

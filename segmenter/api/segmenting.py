@@ -7,7 +7,13 @@ from typing import Any, overload
 
 from segmenter import storage
 from segmenter.api.drafts import Drafts
-from segmenter.api.estimator import CHECKPOINT_SECONDS, Estimator, check_kind, like_input
+from segmenter.api.estimator import (
+    CHECKPOINT_SECONDS,
+    Estimator,
+    check_kind,
+    like_input,
+    warn_of_unknown,
+)
 from segmenter.api.fitting import Fitting
 from segmenter.api.knowledge import Knowledge, Words
 from segmenter.api.notebook import ShownSegmentation, observers
@@ -217,12 +223,16 @@ class Segmenter(Estimator):
 
     def _apply(self, lines: Iterable[Line], write: Callable[[Text, Array], list[Any]]) -> Any:
         trained, rules = self._trained, self.text_rules
-        texts = (
-            Text.parse(block, rules, trained.words.alphabet)
-            for block in blocks(checked("lines", lines))
-        )
-        results = (write(text, trained.word_labels(text.corpus)) for text in texts)
-        return like_input(lines, (item for block in results for item in block))
+        given, alphabet = checked("lines", lines), trained.words.alphabet
+
+        def results() -> Iterator[Any]:
+            for number, block in enumerate(blocks(given)):
+                text = Text.parse(block, rules, alphabet)
+                if number == 0:
+                    warn_of_unknown("units", text.corpus.units >= len(alphabet), 0.2)
+                yield from write(text, trained.word_labels(text.corpus))
+
+        return like_input(lines, results())
 
     def save(self, path: PathLike) -> None:
         """Write the trained model, for `segmenter.load`."""

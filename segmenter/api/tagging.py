@@ -20,7 +20,7 @@ from segmenter.report.notebook import overview
 from segmenter.storage import Header, PathLike
 from segmenter.tagging import exact, scores
 from segmenter.tagging.gibbs import TagChain
-from segmenter.tagging.hmm import UNKNOWN, HiddenMarkovModel, Tables, Trellis
+from segmenter.tagging.hmm import HiddenMarkovModel, Tables, Trellis
 
 Words = Sequence[str]
 
@@ -168,10 +168,6 @@ class Tagger(Estimator):
 
     @classmethod
     def _from_contents(cls, header: Header, arrays: Arrays) -> "Tagger":
-        tags, words = tuple(header["tags"]), tuple(header["words"])
-        shapes = arrays["transition"].shape, arrays["emission"].shape
-        if shapes != ((len(tags) + 1,) * 2, (len(words), len(tags))) or UNKNOWN not in words:
-            raise ValueError("inconsistent arrays")
         loaded = cls(**cls._arguments(header["settings"]))
-        loaded._tables = Tables(tags, words, arrays["transition"], arrays["emission"])
+        loaded._tables = Tables.from_contents(header, arrays)
         return loaded

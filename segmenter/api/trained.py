@@ -9,7 +9,7 @@ from segmenter.errors import InputError
 from segmenter.segmentation.bayes.frozen import FrozenModel
 from segmenter.segmentation.methods import Later, TrainedModel, at_hand
 from segmenter.segmentation.morphemes import within_words
-from segmenter.storage import Header, nest, unnest
+from segmenter.storage import Header, nest, require, unnest
 
 _IMPLIED = ("punctuation", "rules", "letters", "unspaced", "whole")
 
@@ -68,8 +68,10 @@ class Trained:
     @classmethod
     def from_contents(cls, header: Header, arrays: Arrays) -> "Trained":
         inner = header.get("morphemes")
+        implied = TextRules(**header.get("implied", {}))
+        require(set(map(type, implied.whole)) <= {str})
         return cls(
-            TextRules(**header.get("implied", {})),
+            implied,
             _model(header, arrays),
             _model(inner, unnest("morphemes", arrays)) if inner else None,
             bool(header.get("spaced")),

@@ -7,6 +7,8 @@ from itertools import starmap
 from pathlib import Path
 from typing import TypeVar
 
+import regex
+
 from segmenter.errors import InputError
 from segmenter.storage import PathLike
 
@@ -17,6 +19,10 @@ ENCODING = "utf-8-sig"
 MAX_LINE = 10_000_000
 MAX_CORPUS = 250_000_000
 _BLOCK = 1_100_000
+# Normalising or clustering a run of marks or flags takes time in the square of its length.
+_MAX_STACK = 1000
+_STACKING = r"[\p{M}\p{GCB=Extend}\p{GCB=Regional_Indicator}\u200d]"
+_TALL_STACK = regex.compile(f"(?<!{_STACKING}){_STACKING}{{{_MAX_STACK + 1}}}")
 
 # Bytes that did not decode, or the NULs of UTF-16 read as something else.
 NOT_TEXT = re.compile("[\0\udc80-\udcff]")
@@ -77,6 +83,13 @@ def read_lines(path: PathLike, encoding: str = ENCODING, key: str = "data.encodi
 def check_line(line: Sized, where: str) -> None:
     if len(line) > MAX_LINE:
         raise InputError(f"{where} is past the limit of {MAX_LINE:,} characters a line")
+    if (
+        len(line) > _MAX_STACK
+        and isinstance(line, str)
+        and not line.isascii()
+        and _TALL_STACK.search(line)
+    ):
+        raise InputError(f"{where} is past the limit of {_MAX_STACK:,} marks or flags in a row")
 
 
 def check_corpus(size: int, where: str) -> None:
@@ -90,10 +103,11 @@ def checked(name: str, lines: Iterable[_Item], items: str = "lines") -> Iterator
         raise InputError(f"{name} must be a list of {items}, not a single {type(lines).__name__}")
 
     def check(index: int, line: _Item) -> _Item:
-        if type(line) is str:
+        if type(line) is str and len(line) <= _MAX_STACK:
             return line
         if isinstance(line, bytes) or not isinstance(line, Sized):
             raise InputError(f"{name}[{index}] must be a string or a list, not {line!r:.60}")
+        check_line(line, f"line {index + 1}" if name == "lines" else f"{name}[{index}]")
         return line
 
     return starmap(check, enumerate(lines))

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterator
 from queue import Queue
 
-from segmenter.corpus.lines import NOT_TEXT, advice, check_line, explaining
+from segmenter.corpus.lines import MAX_LINE, NOT_TEXT, advice, check_line, explaining
 from segmenter.errors import InputError
 
 _CHUNK, _BATCH = 2**16, 2**20
@@ -61,7 +61,8 @@ def arriving_lines(name: str, encoding: str) -> Iterator[tuple[list[str], bool]]
                 raise InputError(f"{shown}, line {number} {advice(encoding, '--encoding')}")
             *lines, rest = text.split("\n")
             count += len(lines)
-            check_line(rest, f"{shown}, line {count + 1}")
+            if len(rest) > MAX_LINE:
+                check_line(rest, f"{shown}, line {count + 1}")
             lines += [rest] * bool(rest and not batch)
             if lines:
                 yield [line.removeprefix("\ufeff") for line in lines], more

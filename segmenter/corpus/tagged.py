@@ -1,6 +1,8 @@
 """The formats of sentences that are already words, with or without tags."""
 
 import csv
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
@@ -8,12 +10,13 @@ from typing import Any
 import conllu
 from conllu.exceptions import ParseException
 
-from segmenter.errors import InputError
+from segmenter.errors import InputError, warn
 
 # A word that has no tag has None.
 TaggedSentence = list[tuple[str, str | None]]
 
 _CONLLU_COLUMNS = 10
+_HEADINGS = re.compile(r"(?i)(word|token|form|text)s? ([ux]?pos[ _-]?)?(tags?|labels?)?")
 
 
 def _paragraphs(lines: Iterable[str]) -> Iterator[Iterator[tuple[int, str]]]:
@@ -23,6 +26,7 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[Iterator[tuple[int, str]]]:
 
 def word_tag_lines(lines: Iterable[str], name: str) -> Iterator[TaggedSentence]:
     """A word and its tag on each line, and a blank line between sentences."""
+    tags = Counter[str]()
     for paragraph in _paragraphs(lines):
         sentence: TaggedSentence = []
         for number, line in paragraph:
@@ -39,8 +43,14 @@ def word_tag_lines(lines: Iterable[str], name: str) -> Iterator[TaggedSentence]:
                 )
             if all(len(field) > 2 and field[0] == field[-1] == '"' for field in fields):
                 fields = next(csv.reader([",".join(fields)]))  # as a spreadsheet quotes them
+            if not tags and _HEADINGS.fullmatch(" ".join(fields)):
+                raise InputError(f"{name}, line {number} is a title row, not a word: remove it")
+            tags[fields[-1]] += 1
             sentence.append((fields[0], fields[-1]))
         yield sentence
+    lone = [tag for tag, count in tags.items() if count == 1]
+    if lone and lone[0] == next(iter(tags)) and 50 * len(lone) < tags.total():
+        warn(f"only the first row of {name} has the tag {lone[0]!r}: if it is a title, remove it")
 
 
 def _conllu_rows(lines: Iterable[str], name: str) -> Iterator[list[tuple[int, Any]]]:

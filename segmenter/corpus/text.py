@@ -15,7 +15,7 @@ from segmenter.corpus.characters import (
     from_code_points,
 )
 from segmenter.corpus.corpus import Corpus
-from segmenter.corpus.lines import Line, blocks, check_corpus, check_line
+from segmenter.corpus.lines import Line, blocks, check_corpus
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.units import Alphabet, parse_block
 from segmenter.errors import InputError
@@ -63,11 +63,7 @@ class Text:
     @classmethod
     def parse(cls, lines: Sequence[Line], rules: TextRules, known: Sequence[str] = ()) -> "Text":
         """Cut lines into units. Ids continue those of the alphabet `known`."""
-        sizes = list(map(len, lines))
-        check_corpus(sum(sizes), "the text")
-        if lines:
-            longest = sizes.index(max(sizes))
-            check_line(lines[longest], f"line {longest + 1}")
+        check_corpus(sum(map(len, lines)), "the text")
         alphabet = Alphabet(known, rules.plain)
         parts = [parse_block(block, rules, alphabet) for block in list(blocks(lines)) or [[]]]
         units, constraints, cuts, gaps, lengths = map(np.concatenate, zip(*parts, strict=True))

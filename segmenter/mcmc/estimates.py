@@ -10,6 +10,7 @@ from segmenter.errors import InputError, check_integer, is_number
 from segmenter.jit import kernel
 from segmenter.mcmc.chain import Chain
 from segmenter.mcmc.options import Option
+from segmenter.storage import expect, require
 
 
 @kernel
@@ -68,10 +69,16 @@ class Samples:
         names = ("count", "votes", "leaders", "best", "best_log_joints")
         return {name: np.asarray(getattr(self, name)) for name in names}
 
-    def restore(self, state: Arrays) -> None:
+    def restore(self, state: Arrays, iterations: int) -> None:
+        """`iterations` have been added, the initial state included."""
         self.count = int(state["count"])
-        self.votes[:], self.leaders[:] = state["votes"], state["leaders"]
-        self.best[:], self.best_log_joints = state["best"], state["best_log_joints"]
+        require(self.count == sum(iteration in self.counted for iteration in range(iterations)))
+        last_label = self.chain.label_count - 1
+        for name, most in ("votes", self.count), ("leaders", last_label), ("best", last_label):
+            own = getattr(self, name)
+            own[:] = expect(state[name], own.dtype, own.shape, 0, most)
+        _, parts = self.chain.independent_parts(0.0)
+        self.best_log_joints = expect(state["best_log_joints"], float, parts.shape)
 
 
 class Decode(Option, ABC):

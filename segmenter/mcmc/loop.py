@@ -12,9 +12,10 @@ from segmenter.mcmc.chain import Chain, Record
 from segmenter.mcmc.checkpoint import Checkpoint, held_signals
 from segmenter.mcmc.estimates import Decode, Samples
 from segmenter.mcmc.schedules import Schedule
-from segmenter.storage import Header, nest, unnest
+from segmenter.storage import Header, blaming, nest, require, unnest
 
 Callback = Callable[[Record], object]
+_ALWAYS_RECORDED = {"tau", "log_joint", "nbc", "sweep_seconds"}
 
 
 class Loop:
@@ -90,8 +91,13 @@ class Loop:
     def restore(self, header: Header, arrays: Arrays) -> None:
         self.rng.bit_generator.state = header["rng"]
         self.history = header["history"]
+        require(0 < len(self.history) <= self.iterations + 1)
+        for iteration, record in enumerate(self.history):
+            require(record["iteration"] == iteration and record.keys() >= _ALWAYS_RECORDED)
+        for record in self.history + header["notes"].get("candidates", []):
+            require(set(map(type, record.values())) <= {int, float})
         self.chain.restore(unnest("chain", arrays))
-        self.samples.restore(unnest("samples", arrays))
+        self.samples.restore(unnest("samples", arrays), len(self.history))
 
 
 @dataclass(frozen=True)
@@ -120,7 +126,8 @@ class Plan:
         rng, counted = np.random.default_rng(self.seed), self.decode.counted(self.iterations)
         chain = start(rng, saved is not None)
         loop = Loop(chain, self.anneal, self.iterations, counted, rng, describe)
-        if saved:
-            loop.restore(*saved)
+        if saved and self.checkpoint:
+            with blaming(self.checkpoint.path, "checkpoint"):
+                loop.restore(*saved)
         loop.run(self.callback, self.checkpoint)
         return loop

@@ -31,7 +31,7 @@ def warn(text: str, kind: str = "warning") -> None:
 
 
 @contextmanager
-def plain_warnings() -> Iterator[None]:
+def plain_warnings(only_first: bool = False) -> Iterator[None]:
     """Show each warning about the input as one line, and leave the others to Python."""
     with warnings.catch_warnings():
         usual = warnings.showwarning
@@ -39,6 +39,8 @@ def plain_warnings() -> Iterator[None]:
         def show(message: Warning | str, category: type[Warning], *rest: Any, **named: Any) -> None:
             if issubclass(category, InputWarning):
                 warn(str(message))
+                if only_first:
+                    warnings.simplefilter("ignore", InputWarning)
             else:
                 usual(message, category, *rest, **named)
 

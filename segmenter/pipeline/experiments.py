@@ -24,6 +24,7 @@ def task(composed: DictConfig) -> float:
     """Hydra's task function. MLflow starts loading in its process before Numba does in this one."""
     # With hydra.job.chdir, paths and the store are still relative to where the user is.
     os.chdir(HydraConfig.get().runtime.cwd)
+    keys.refuse_unknown(composed)
     if OmegaConf.select(composed, "tracking.uri") and HydraConfig.get().mode == RunMode.RUN:
         mirror.start()
     from segmenter.pipeline.run.launch import run_job

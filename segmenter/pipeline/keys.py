@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from omegaconf import OmegaConf
+from omegaconf import DictConfig, OmegaConf
 
 import segmenter
 from segmenter.errors import InputError
@@ -51,11 +51,12 @@ def hint(key: str, known: Collection[str] | None = None) -> str:
     return f": did you mean {near[0]}?" if near else ""
 
 
-def _refuse_unknown(config: Config) -> None:
+def refuse_unknown(composed: DictConfig) -> None:
     """Hydra's + adds any key. At the top that is a user's own label, but not in our sections."""
     for section, declared in _declared(config_folder() / "config.yaml").items():
-        for key in config[section].keys() - declared.keys() if isinstance(declared, dict) else ():
-            raise InputError(f"{section}.{key} is not a key{hint(f'{section}.{key}')}")
+        if isinstance(declared, dict) and isinstance(given := composed.get(section), DictConfig):
+            for key in map(str, given.keys() - declared.keys()):
+                raise InputError(f"{section}.{key} is not a key{hint(f'{section}.{key}')}")
 
 
 def _idle(config: Config) -> dict[str, str]:
@@ -84,7 +85,6 @@ def _idle(config: Config) -> dict[str, str]:
 
 def question(config: Config, named: Iterable[str]) -> None:
     """`named` are the keys on the command line."""
-    _refuse_unknown(config)
     idle, own = _idle(config), _declared(config_folder() / "config.yaml").keys() | GROUPS
     for typed in named:
         key = typed.lstrip("+~")

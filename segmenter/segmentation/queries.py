@@ -13,21 +13,22 @@ from segmenter.arrays import Array
 from segmenter.corpus.corpus import Corpus
 from segmenter.segmentation.lexicon.span_index import span_keys
 
-_DOUBTFUL = 0.03
-POWER, _LEFT_OVER = 0.5, 0.3
+_DOUBTFUL = 0.003
+_POWER, _LEFT_OVER = 0.7, 0.3
 # Reading a sentence costs about this many letters more than it has.
-_OVERHEAD = 5
+_OVERHEAD = 15
 
 
 def most_instructive(corpus: Corpus, doubts: Array, count: int) -> list[int]:
     """Sentences, the best first. `doubts` has each site's chance of being wrong."""
     sites = np.flatnonzero(doubts > min(_DOUBTFUL, doubts.max() / 2))
-    reach = 3 if corpus.entropy() < 4 else 2
+    reach = 4 if corpus.entropy() < 4 else 3
     spans = (sites + 1 - reach, sites + 1), (sites + 1, sites + 1 + reach)
     sides = [span_keys(corpus.units, *np.clip(span, 0, len(corpus))) for span in spans]
     _, groups = np.unique(np.stack((sides[0], ~sides[1]), axis=1), return_inverse=True)
-    groups, weights = groups.ravel(), np.repeat(doubts[sites], 2)
-    worth = np.bincount(groups, weights) ** POWER
+    # A draft is too sure of itself, so small doubts count for more than their size.
+    groups, weights = groups.ravel(), np.repeat(np.sqrt(doubts[sites]), 2)
+    worth = np.bincount(groups, weights) ** _POWER
     edges, costs = 2 * np.searchsorted(sites, corpus.offsets), np.diff(corpus.offsets) + _OVERHEAD
     sums = np.append(0, np.cumsum(weights * worth[groups]))
     heap = [(-v, k) for k, v in enumerate((np.diff(sums[edges]) / costs).tolist()) if v > 0]

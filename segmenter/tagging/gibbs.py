@@ -11,6 +11,7 @@ import numpy as np
 from segmenter.arrays import Array, Arrays
 from segmenter.jit import inline, kernel, rarely, record, vectorised
 from segmenter.mcmc.chain import Chain, Record
+from segmenter.storage import expect
 from segmenter.tagging.exact import log_probabilities
 from segmenter.tagging.hmm import Trellis
 
@@ -149,5 +150,7 @@ class TagChain(Chain):
         return {"labels": self.labels}
 
     def restore(self, state: Arrays) -> None:
-        self.labels[:] = state["labels"]
+        self.labels[:] = expect(
+            state["labels"], np.int16, self.labels.shape, 0, self.label_count - 1
+        )
         self.settle()

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segmenter.arrays import Array, offsets_of
+from segmenter.arrays import Array, Arrays, offsets_of
 from segmenter.corpus.characters import nfc
 from segmenter.errors import InputError, check_positive
 from segmenter.mcmc.options import Option
+from segmenter.storage import TINY, Header, expect, expect_names, require
 
 UNKNOWN = "UNKNOWN"
 MAX_TAGS = 2000
@@ -105,6 +106,14 @@ class Tables:
         followed[edge, edge] = 0
         transition = followed / followed.sum(axis=1, keepdims=True)
         return cls(tuple(tags), tuple(words), transition, emitted / emitted.sum(axis=0))
+
+    @classmethod
+    def from_contents(cls, header: Header, arrays: Arrays) -> "Tables":
+        tags, words = expect_names(header["tags"]), expect_names(header["words"])
+        transition = expect(arrays["transition"], float, (len(tags) + 1,) * 2, 0, 1)
+        require(0 < len(tags) <= MAX_TAGS and UNKNOWN in words and transition.ravel()[:-1].all())
+        emission = expect(arrays["emission"], float, (len(words), len(tags)), TINY, 1)
+        return cls(tags, words, transition, emission)
 
     @cached_property
     def _word_ids(self) -> dict[str, int]:

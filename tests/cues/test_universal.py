@@ -75,10 +75,10 @@ def test_letters_are_told_from_marks(changed, letters):
 
 
 def test_the_users_letters_overrule():
-    lines = [line.replace("w", "3") + "!" for line in UNSPACED]
-    model = sg.Segmenter.universal(letters="!").fit(lines)
-    assert model.text_rules.letters == ("!",)
-    assert not all(line.endswith(" !") for line in model.result.lines)
+    lines = [line.replace("w", "3").replace("t", ",") for line in UNSPACED]
+    told, untold = (sg.Segmenter.universal(letters=marks).fit(lines) for marks in (",", ()))
+    assert (told.text_rules.letters, untold.text_rules.letters) == ((",",), ("3",))
+    assert told.result.lexicon[",he"] > 100 > untold.result.lexicon[",he"]
 
 
 def test_the_saved_model_stands_alone(tmp_path):

@@ -128,7 +128,8 @@ def test_a_folder_used_twice_holds_one_run(cli):
     first = cli(place, "init=em", "init.exponent=1.5", "iterations=1")
     record = first.text("run.json")
     cli.refuses(place, "data=file", "data.path=typo.txt")
-    assert "another mode" in cli.refuses(place, "mode=apply", "model_path=twice/model.npz")
+    assert "another mode" in cli.refuses(place, "mode=evaluate", "predicted=other.txt")
+    assert "would overwrite" in cli.refuses(place, "mode=apply", "model_path=twice/model.npz")
     assert first.text("run.json") == record
     cli(place, "iterations=1", "report=false")
     assert first.text("run.json") != record

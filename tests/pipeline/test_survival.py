@@ -3,15 +3,13 @@
 import json
 import os
 import signal
-import socket
 import subprocess
-import sys
 
 import pytest
 
 from segmenter import storage
-from segmenter.pipeline.tracking.store import SERVER_SETTINGS
-from tests.helpers import ROOT, STORIES, free_port, mlflow_runs, read_table, untimed, wait_for
+from tests.helpers import ROOT, STORIES, mlflow_runs, read_table, untimed, wait_for
+from tests.pipeline.servers import assert_mirrored, mlflow_server
 
 
 def checkpointed(folder):
@@ -38,9 +36,11 @@ def test_kill_and_resume(cli, shared_store, settings, output):
     process.kill()
     process.communicate()
     assert not (folder / "metrics.json").exists()
+    (folder / ".model.npz.0123abcd.partial").touch()
     assert "resume=killed" in cli.refuses("hydra.run.dir=killed")
     assert "leave out seed" in cli.refuses("resume=killed", "seed=1")
     cli("resume=killed")
+    assert not [*folder.glob(".*.partial"), *folder.glob(".lock")]
     history = read_table(folder / "history.csv")
     assert untimed(history) == untimed(read_table(whole.folder / "history.csv"))
     assert (folder / output).read_text() == whole.text(output)
@@ -75,6 +75,7 @@ def test_signals_leave_checkpoints_and_nothing_running(cli, shared_store, send, 
     process = cli.start(*shape, "data=file", "data.path=text.txt", "iterations=10000000")
     folders = [cli.folder / f"out/{job}" for job in range(2 if sweep else 1)]
     wait_for(lambda: all(map(checkpointed, folders)))
+    assert "another process" in cli.refuses("resume=out/0")
     send(process.pid, number)
     output = process.communicate(timeout=60)[0]
     assert process.returncode == 128 + number
@@ -88,26 +89,8 @@ def test_signals_leave_checkpoints_and_nothing_running(cli, shared_store, send, 
     assert "corpus has changed" in cli.refuses("resume=out/0")
 
 
-def listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 def test_a_cluster_sweep_logs_to_a_server_and_a_run_outlives_it(cli):
-    port = free_port()
-    uri = f"http://127.0.0.1:{port}"
-    command = "-m mlflow server --backend-store-uri sqlite:///server.db --workers 1"
-    command += f" --host 127.0.0.1 --port {port}"
-    with (cli.folder / "server.log").open("w") as log:
-        server = subprocess.Popen(
-            [sys.executable, *command.split()],
-            env=os.environ | SERVER_SETTINGS,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-        )
-    try:
-        wait_for(lambda: listening(port))
+    with mlflow_server(cli.folder) as uri:
         sweep = cli.start(
             "-m",
             "hydra/launcher=submitit_local",
@@ -133,9 +116,9 @@ def test_a_cluster_sweep_logs_to_a_server_and_a_run_outlives_it(cli):
                 run.data.metrics for run in mlflow_runs(uri, "tags.folder LIKE '%alone'")[1]
             )
         )
-    finally:
-        os.killpg(server.pid, signal.SIGKILL)
-        server.wait()
     output = process.communicate()[0]
     assert process.returncode == 0 and "send them with" in output, output
     assert json.loads((cli.folder / "alone/metrics.json").read_text())["bpa"] > 0.5
+    elsewhere = os.environ["MLFLOW_TRACKING_URI"]
+    assert "has all of it" in cli("resume=alone", f"tracking.uri={elsewhere}").out
+    assert_mirrored(elsewhere, cli.folder / "alone")

@@ -18,6 +18,7 @@ from segmenter.corpus.streams import arriving_lines
 from segmenter.corpus.tagged import format_tagged
 from segmenter.corpus.text import check_separator
 from segmenter.errors import InputError
+from segmenter.pipeline import console
 from segmenter.pipeline.commands.arguments import Parser
 
 # With this much text waiting, it is worth another process.
@@ -79,6 +80,7 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("--encoding", default=ENCODING, help="of the input; the output is UTF-8")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, help="processes, at most")
     given = parser.parse_intermixed_args(arguments)
+    _model.cache_clear()
     check_separator(given.separator)
     if given.jobs < 1:
         raise InputError("--jobs must be at least 1")
@@ -87,10 +89,9 @@ def main(arguments: list[str]) -> None:
     cut = partial(_cut, given.model, given.json, given.separator, given.morphemes)
     cut(["a"])  # loads the kernels, for the workers too
     with ExitStack() as stack:
-        pool, pending = (
-            cache(lambda: stack.enter_context(_pool(given.jobs))),
-            deque[Future[bytes]](),
-        )
+        stack.enter_context(console.plain_warnings(only_first=True))
+        pool = cache(lambda: stack.enter_context(_pool(given.jobs)))
+        pending = deque[Future[bytes]]()
         try:
             for name in given.files:
                 for lines, more in arriving_lines(name, given.encoding):

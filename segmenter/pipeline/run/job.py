@@ -19,7 +19,7 @@ from segmenter.pipeline.run.run_file import FAILED, FINISHED, KILLED, NAME, RunF
 from segmenter.pipeline.run.selection import Judge
 from segmenter.pipeline.run.stopping import stop
 from segmenter.pipeline.tracking import store
-from segmenter.pipeline.tracking.tracker import Tracker
+from segmenter.pipeline.tracking.tracker import Answer, Tracker
 from segmenter.report.labels import brief
 from segmenter.report.run_report import render_run
 
@@ -88,7 +88,7 @@ class Job:
             if self.run.config["report"]:
                 # Kernels release the GIL, so this import costs little while they run.
                 threading.Thread(target=import_module, args=("matplotlib.figure",)).start()
-        ids, error = self.tracker.answers.get(self.folder, (None, None)) if self.tracker else (0, 0)
+        ids, error, _ = self.tracker.answer(self.folder) if self.tracker else Answer()
         if error and not ids:
             uri = store.masked(self.run.config["tracking"]["uri"])
             raise InputError(

@@ -1,11 +1,13 @@
 """Writing a run's results."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from segmenter.arrays import Array
+from segmenter.corpus.characters import nfc
 from segmenter.corpus.documents.document import Document
 from segmenter.mcmc.chain import Record
 from segmenter.pipeline.run.writing import write_lines, write_table
@@ -38,8 +40,9 @@ def write_segmentation(
         write_lines(folder / "morphemes.txt", morphemes)
     write_lines(folder / "boundaries.txt", map(_digits, result.boundaries))
     write_lines(folder / "probabilities.txt", map(_decimals, result.probabilities))
+    tidy = cache(lambda row: " ".join(nfc(lines[row]).split()))
     entries = (
-        (word, count, round(confidence, 3), around(word, lines[row]))
+        (word, count, round(confidence, 3), around(word, tidy(row)))
         for word, count, confidence, row in result.entries
     )
     write_table(folder / "lexicon.csv", ("word", "count", "confidence", "example"), entries)

@@ -103,7 +103,8 @@ class Mirror:
             if (path := self.folder / name).is_file() and sizes.get(name) != path.stat().st_size:
                 self._persist(partial(self.client.log_artifact, run_id, str(path)))
 
-    def update(self) -> None:
+    def update(self) -> str:
+        """Returns the status that the store now has."""
         run = RunFile.read(self.folder)
         self.ids = self.ids or self._open(run)
         (_, run_id), sent, self.sent = self.ids, self.sent, None  # unknown if this fails midway
@@ -119,6 +120,7 @@ class Mirror:
             self._send_results(run, run_id, curves, max(steps, default=0))
         if run.status != RUNNING:
             self._persist(partial(self.client.set_terminated, run_id, run.status))
+        return run.status
 
 
 def _serve() -> None:
@@ -135,13 +137,13 @@ def _serve() -> None:
     store.warm_up()
     mirror_of = cache(lambda folder, uri, session: Mirror(Path(folder), uri))
     while True:
-        mirror, error = mirror_of(*json.loads(requests.get())), None
+        mirror, error, status = mirror_of(*json.loads(requests.get())), None, RUNNING
         try:
-            mirror.update()
+            status = mirror.update()
         except Exception as failure:
             cause = store.masked(str(failure).strip().partition("\n")[0])
             error = cause[:200] or type(failure).__name__
-        print(json.dumps([mirror.ids, error]), file=answers, flush=True)
+        print(json.dumps([mirror.ids, error, status]), file=answers, flush=True)
 
 
 if __name__ == "__main__":

@@ -26,8 +26,9 @@ _GRACE_SECONDS = 7.0
 class Answer(NamedTuple):
     """The experiment's and the run's ids, if the run was opened, and what went wrong."""
 
-    ids: tuple[str, str] | None
-    error: str | None
+    ids: tuple[str, str] | None = None
+    error: str | None = None
+    status: str = RUNNING  # in the store
 
 
 class _MirrorProcess:
@@ -72,10 +73,13 @@ class Tracker:
 
     def __init__(self, runs: Callable[[], Iterable[tuple[Path, RunFile]]]) -> None:
         self.runs, self.session = runs, uuid.uuid4().hex
-        self.answers: dict[Path, Answer] = {}
+        self._answers: dict[Path, Answer] = {}
         self.closing, self.ended = threading.Event(), set[Path]()
         self.thread = threading.Thread(target=self._keep_up, daemon=True)
         self.warned = self.abandoned = False
+
+    def answer(self, folder: Path) -> Answer:
+        return self._answers.get(folder, Answer())
 
     def open(self) -> None:
         if self.thread.ident is None:
@@ -88,14 +92,15 @@ class Tracker:
             uri = run.config["tracking"]["uri"]
             if uri is None or folder in self.ended or self.abandoned:
                 continue
-            ids, error = self.answers.get(folder, (None, None))[0], failed.get(uri)
-            if not error:
-                opened, error = mirror.ask(str(folder), store.unmasked(uri), self.session)
-                ids = opened or ids
-            self.answers[folder] = Answer(ids, error)
+            if uri in failed:
+                answer = Answer(None, failed[uri])
+            else:
+                answer = mirror.ask(str(folder), store.unmasked(uri), self.session)
+            ids, error = answer.ids or self.answer(folder).ids, answer.error
+            self._answers[folder] = answer._replace(ids=ids)
             if error:
                 failed[uri] = error
-            elif run.status != RUNNING:
+            elif answer.status != RUNNING:
                 self.ended.add(folder)
             if error and ids and not self.warned and not self.closing.is_set():
                 console.warn(f"MLflow cannot be reached; the run goes on in {folder} ({error})")
@@ -121,7 +126,7 @@ class Tracker:
 
     def settle(self, folder: Path, run: RunFile, resumed_as: Path) -> bool:
         """Note a run's ids in its folder, or say how to send it. False if the store is unusable."""
-        uri, (ids, error) = run.config["tracking"]["uri"], self.answers.get(folder, (None, None))
+        uri, (ids, error, _) = run.config["tracking"]["uri"], self.answer(folder)
         if ids:
             run.experiment_id, run.run_id = ids
             run.write(folder)

@@ -5,11 +5,13 @@ from abc import abstractmethod
 import numpy as np
 
 from segmenter.arrays import Array
+from segmenter.corpus.corpus import BREAK
 from segmenter.mcmc.chain import Chain
 from segmenter.segmentation.bayes.bases.measure import BaseMeasure
 from segmenter.segmentation.bayes.bases.spelling import SpanWeights
 from segmenter.segmentation.bayes.word_model import WordModel
 from segmenter.segmentation.lexicon.word_table import WordTypes, count_types, empty_like
+from segmenter.storage import expect, require
 
 
 class WordChain(Chain):
@@ -34,6 +36,10 @@ class WordChain(Chain):
 
     def recount(self) -> None:
         self.types = count_types(self._census, self.labels)
+
+    def _restore_labels(self, labels: Array) -> None:
+        self.labels[:] = expect(labels, np.uint8, self.labels.shape, 0, 1)
+        require(self.labels[self.measure.corpus.constraints == BREAK].all())
 
     @abstractmethod
     def jump_to(self, labels: Array, rng: np.random.Generator) -> None:

@@ -24,7 +24,16 @@ from segmenter.segmentation.bayes.samplers import MAX_LENGTH
 from segmenter.segmentation.lexicon.span_index import span_keys
 from segmenter.segmentation.lexicon.word_table import WordTypes, find_all
 from segmenter.segmentation.methods import TrainedModel, WordList
-from segmenter.storage import Header, nest, unnest
+from segmenter.storage import (
+    TINY,
+    Header,
+    expect,
+    expect_names,
+    expect_offsets,
+    nest,
+    require,
+    unnest,
+)
 
 _SHORTEST_CAP = 16
 _ADDED = (5, 1)  # the customers and tables of a word that the user adds
@@ -122,25 +131,20 @@ class FrozenModel(TrainedModel):
 
     @classmethod
     def from_contents(cls, header: Header, arrays: Arrays) -> "FrozenModel":
-        model = cls(
-            tuple(header["alphabet"]),
-            Parameters.from_numbers(*header["parameters"].values()),
-            Spelling.from_arrays(unnest("spelling", arrays)),
-            header["novel_weight"],
-            *(arrays[name] for name in _ARRAYS),
-        )
-        # Kernels check no bounds.
-        words = len(model.g0)
-        if not (
-            model.offsets.shape == (words + 1,)
-            and np.array_equal(np.sort(model.offsets.clip(0, len(model.units))), model.offsets)
-            and model.dishes.shape == (words, 2)
-            and model.pairs.shape[1] == 4
-            and np.isin(model.pairs[:, :2], np.arange(words)).all()
-            and model.spelling.radix <= len(model.alphabet) + 2
-        ):
-            raise ValueError("inconsistent arrays")
-        return model
+        alphabet = expect_names(header["alphabet"])
+        spelling = Spelling.from_arrays(unnest("spelling", arrays))
+        units = expect(arrays["units"], np.int32, (None,), 0, len(alphabet) - 1)
+        offsets = np.append(0, expect_offsets(arrays["offsets"][1:], len(units)))
+        g0 = expect(arrays["g0"], float, (len(offsets) - 1,), TINY)
+        dishes = expect(arrays["dishes"], np.int32, (len(g0), 2), 0)
+        pairs = expect(arrays["pairs"], np.int32, (None, 4), 0)
+        require(arrays["offsets"][0] == 0 and (pairs[:, :2] < len(g0)).all())
+        for customers, tables in dishes.T, pairs[:, 2:].T:
+            require((tables <= customers).all() and customers.sum(dtype=np.int64) < 2**31)
+        require(spelling.radix <= len(alphabet) + 2 and 0 < header["novel_weight"] <= 1)
+        parameters = Parameters.from_numbers(*header["parameters"].values())
+        counts = units, offsets, g0, dishes, pairs
+        return cls(alphabet, parameters, spelling, header["novel_weight"], *counts)
 
 
 _ARRAYS = ("units", "offsets", "g0", "dishes", "pairs")

@@ -62,7 +62,7 @@ class ChainMethod(Method):
         loop = self.sample(problem)
         chain = loop.chain
         assert isinstance(chain, WordChain)
-        chain.jump_to(problem.plan.decode(loop.samples), loop.rng)
+        chain.jump_to(problem.corpus.constrain(problem.plan.decode(loop.samples)), loop.rng)
         return Solution(
             chain.labels,
             freeze(chain),

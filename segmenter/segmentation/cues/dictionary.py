@@ -24,10 +24,11 @@ from segmenter.segmentation.lexicon.span_index import (
     number_of,
     span_keys,
 )
+from segmenter.storage import TINY, expect, expect_offsets
 
 _LONGEST = 40
 # The odds that the cues give rest on the same repetitions, so a word's own are discounted.
-TRUST, _MOST = 0.5, 15.0
+_TRUST, _MOST = 0.5, 15.0
 _LIMIT = 30.0
 
 
@@ -97,7 +98,7 @@ class Dictionary:
         known = np.pad(text_counts, (0, symbols.max(initial=0) + 1)) + 0.5
         surprisals = np.append(0, np.cumsum(-np.log(known[symbols] / known.sum())))
         log_ratios = np.log(counts / counts.sum()) + np.diff(surprisals[offsets])
-        bonuses = TRUST * np.logaddexp(0, log_ratios + math.log(weight / (1 - weight)))
+        bonuses = _TRUST * np.logaddexp(0, log_ratios + math.log(weight / (1 - weight)))
         return cls(symbols, offsets, bonuses.clip(1e-3, _MOST).astype(np.float32))
 
     def __add__(self, other: "Dictionary") -> "Dictionary":
@@ -129,6 +130,13 @@ class Dictionary:
 
     def arrays(self) -> Arrays:
         return {"symbols": self.symbols, "offsets": self.offsets, "bonuses": self.bonuses}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Dictionary":
+        symbols = expect(arrays["symbols"], np.int32, (None,), 0)
+        offsets = expect_offsets(arrays["offsets"], len(symbols))
+        bonuses = expect(arrays["bonuses"], np.float32, (len(offsets) - 1,), TINY, _MOST)
+        return cls(symbols, offsets, bonuses)
 
 
 NO_WORDS = Dictionary(np.zeros(0, np.int32), offsets_of([]), np.zeros(0, np.float32))

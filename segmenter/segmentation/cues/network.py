@@ -8,9 +8,10 @@ import numpy as np
 
 from segmenter import storage
 from segmenter.arrays import Array, Arrays
-from segmenter.storage import PathLike, nest, unnest
+from segmenter.storage import PathLike, expect, nest, require, unnest
 
 SHIPPED = Path(__file__).with_name("weights.npz")
+_LARGEST = 1e4
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,16 @@ class Network:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Network":
-        layers = list(takewhile(lambda layer: f"bias{layer}" in arrays, count()))
-        return cls(
-            arrays["mean"],
-            arrays["spread"],
-            [arrays[f"matrix{layer}"].astype(np.float32) for layer in layers],
-            [arrays[f"bias{layer}"] for layer in layers],
-        )
+        def part(name: str, *shape: int | None, low: float = -_LARGEST) -> Array:
+            return expect(arrays[name], np.float32, shape, low, _LARGEST)
+
+        widths, matrices, biases = [len(arrays["mean"])], [], []
+        for layer in takewhile(lambda layer: f"bias{layer}" in arrays, count()):
+            matrices.append(part(f"matrix{layer}", widths[-1], None))
+            widths.append(matrices[-1].shape[1])
+            biases.append(part(f"bias{layer}", widths[-1]))
+        require(matrices and widths[-1] == 1)
+        return cls(part("mean", None), part("spread", widths[0], low=1e-9), matrices, biases)
 
 
 @dataclass(frozen=True)
@@ -68,4 +72,5 @@ class Weights:
                 [Network.from_arrays(unnest(f"round{number}.{k}", arrays)) for k in range(members)]
                 for number, members in enumerate(header["networks"])
             ]
+            require(all(rounds) and header["before_chain"] in range(1, len(rounds)))
             return cls(rounds, header["before_chain"])

@@ -28,7 +28,7 @@ from segmenter.segmentation.lexicon.span_index import (
 )
 from segmenter.segmentation.lexicon.substrings import UNIQUE, substring_ids
 from segmenter.segmentation.methods import TrainedModel, WordList
-from segmenter.storage import Header, nest, unnest
+from segmenter.storage import Header, expect, expect_names, nest, unnest
 
 _LONGEST = 7
 _SITES = _LONGEST + 1
@@ -228,15 +228,13 @@ class Spacer(TrainedModel):
 
     @classmethod
     def from_contents(cls, header: Header, arrays: Arrays) -> "Spacer":
-        keys, weights, shapes = arrays["keys"], arrays["weights"], arrays["shapes"]
-        if weights.shape != (len(keys) + 1, _SITES) or shapes.shape != (_KINDS,) * 4:
-            raise ValueError("inconsistent arrays")
+        keys = expect(arrays["keys"], np.uint64, (None,))
         return cls(
-            tuple(header["alphabet"]),
-            tuple(header["letters"]),
+            expect_names(header["alphabet"]),
+            expect_names(list(dict.fromkeys(header["letters"]))),
             keys,
-            weights,
-            shapes,
-            arrays["counts"],
-            Dictionary(**unnest("dictionary", arrays)),
+            expect(arrays["weights"], np.float16, (len(keys) + 1, _SITES)),
+            expect(arrays["shapes"], np.float32, (_KINDS,) * 4, -1e6, 1e6),
+            expect(arrays["counts"], np.int64, (None,), 0),
+            Dictionary.from_arrays(unnest("dictionary", arrays)),
         )

@@ -28,8 +28,8 @@ _WINDOWS = np.array(
     + [(1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1), (2, 3), (3, 2), (3, 3), (4, 4)]
 )
 # The prior spreads of the weights.
-CUE, GRAM, KINDS, DRAFT, BIAS = 0.17, 0.85, 2.0, 0.15, 1.0
-KEPT = 0.6  # of the draft's log odds, before any correction is seen
+_CUE, _GRAM, _KINDS, _DRAFT, _BIAS = 0.17, 0.85, 2.0, 0.15, 1.0
+_KEPT = 0.6  # of the draft's log odds, before any correction is seen
 
 
 @kernel
@@ -70,8 +70,8 @@ def design_of(corpus: Corpus, letters: Sequence[str], draft: Array, jobs: int | 
     cues = np.hstack((_cues(corpus, letters, draft, jobs), own))
     sample = cues[np.flatnonzero(corpus.constraints == FREE)[:: len(corpus) // 5000 + 1]]
     sample = sample if len(sample) else cues
-    centres, scales = sample.mean(axis=0), CUE / (sample.std(axis=0) + 0.2 / STEP)
-    centres[-2:], scales[-2:] = 0, (DRAFT * STEP, BIAS * STEP)
+    centres, scales = sample.mean(axis=0), _CUE / (sample.std(axis=0) + 0.2 / STEP)
+    centres[-2:], scales[-2:] = 0, (_DRAFT * STEP, _BIAS * STEP)
 
     symbols, kinds = (each[corpus.units] for each in symbols_of(corpus.alphabet, letters))
     grams = count_grams(Corpus(symbols, corpus.offsets, corpus.constraints, ()))
@@ -80,7 +80,7 @@ def design_of(corpus: Corpus, letters: Sequence[str], draft: Array, jobs: int | 
     # The pair of kinds lets a few corrections overturn a convention, such as loose punctuation.
     size = 8 * len(grams.counts)
     indicators[:, -1] = size + 16 * kinds.astype(np.int32) + np.roll(kinds, -1)
-    strengths = np.array([GRAM] * len(_WINDOWS) + [KINDS], np.float32)
+    strengths = np.array([_GRAM] * len(_WINDOWS) + [_KINDS], np.float32)
     return Design(
         cues,
         centres.astype(np.float32),
@@ -88,5 +88,5 @@ def design_of(corpus: Corpus, letters: Sequence[str], draft: Array, jobs: int | 
         indicators,
         strengths,
         size + 256,
-        KEPT * draft,
+        _KEPT * draft,
     )

@@ -12,7 +12,7 @@ import numpy as np
 from segmenter.arrays import Array, Arrays
 from segmenter.errors import InputError
 from segmenter.jit import inline, kernel
-from segmenter.storage import nest, unnest
+from segmenter.storage import expect, nest, require, unnest
 
 
 class Level(NamedTuple):
@@ -31,6 +31,15 @@ class Level(NamedTuple):
         direct = np.maximum(counts - discount, 0) / totals[owner]
         backoff = np.bincount(owner, np.minimum(counts, discount), len(histories)) / totals
         return cls(grams, direct, histories, backoff)
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Level":
+        parts = []
+        for keys, values in ("grams", "direct"), ("histories", "backoff"):
+            found = expect(arrays[keys], np.int64, (None,), 0)
+            require((np.diff(found) > 0).all())
+            parts += [found, expect(arrays[values], float, found.shape, 0, 1 + 1e-9)]
+        return cls(*parts)
 
 
 def _look_up(keys: Array, values: Array, wanted: Array, default: float) -> Array:
@@ -160,5 +169,7 @@ class Spelling:
     def from_arrays(cls, arrays: Arrays) -> "Spelling":
         levels: list[Level] = []
         while level := unnest(f"level{len(levels) + 2}", arrays):
-            levels.append(Level(**level))
-        return cls(arrays["unigram"], tuple(levels), float(arrays["beta"]))
+            levels.append(Level.from_arrays(level))
+        unigram, beta = expect(arrays["unigram"], float, (None,), 0), float(arrays["beta"])
+        require(len(unigram) > 2 and 0 <= beta < 1 and (beta or levels))
+        return cls(unigram, tuple(levels), beta)

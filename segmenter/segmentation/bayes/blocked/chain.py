@@ -19,6 +19,7 @@ from segmenter.segmentation.bayes.restaurants.franchise import Franchise, Parame
 from segmenter.segmentation.bayes.restaurants.seating import CUSTOMER, Tokens
 from segmenter.segmentation.bayes.word_model import WordModel
 from segmenter.segmentation.lexicon.word_table import WordTypes, word_ends
+from segmenter.storage import expect, require
 
 # Seating the initial words, a sweep's proposals, and the overlap of its windows.
 _ROOM_A_UNIT = 6
@@ -196,7 +197,12 @@ class BlockedChain(WordChain):
         }
 
     def restore(self, state: Arrays) -> None:
-        self.labels[:], self.places[:] = state["labels"], state["places"]
-        self.parents, self.sweeps = state["parents"], int(state["sweeps"])
+        self._restore_labels(state["labels"])
+        self.places[:] = expect(state["places"], np.int32, self.places.shape, 0)
+        self.parents = expect(state["parents"], np.int32, (None,), 0, len(state["parents"]) - 1)
+        self.sweeps = int(expect(state["sweeps"], np.int64, (), 0))
         self.parameters = Parameters.from_numbers(*state["parameters"].tolist())
+        require(self.parameters.bigrams == self.model.parameters.bigrams)
         self.settle()
+        if self.parameters.bigrams:
+            require(seating.is_possible(self.empty_franchise()[1], self.places, self.parents))

@@ -28,7 +28,7 @@ class PointwiseChain(WordChain):
         return {"labels": self.labels}
 
     def restore(self, state: Arrays) -> None:
-        self.labels[:] = state["labels"]
+        self._restore_labels(state["labels"])
         refill(self.counts, self.measure, self.labels, self.s * self.measure.listed_mass)
         self.recount()
         self._fit_base()

@@ -18,6 +18,7 @@ import numpy as np
 
 from segmenter.arrays import Array
 from segmenter.jit import inline, kernel, prefetch_item, record
+from segmenter.storage import require
 
 EDGE = 0  # the word `$` between sentences, and the root of the trie
 UNKNOWN = 1  # any word that is not in the trie; it never has customers
@@ -67,7 +68,9 @@ class Parameters(NamedTuple):
 
     @classmethod
     def from_numbers(cls, gamma: float, *pitman_yor: float) -> "Parameters":
-        return cls(gamma == 0, gamma, *pitman_yor)
+        shares, strengths = (gamma, *pitman_yor[::2]), pitman_yor[1::2]
+        require(all(0 <= d < 1 for d in shares) and all(0 < a < math.inf for a in strengths))
+        return cls(gamma == 0, *map(float, (gamma, *pitman_yor)))
 
 
 class Franchise(NamedTuple):

@@ -163,3 +163,17 @@ def fill_words(
 ) -> None:
     for index in range(len(words)):
         words[index] = word_at(franchise, tokens, starts[index], ends[index])
+
+
+def is_possible(customers: Array, places: Array, parents: Array) -> bool:
+    """Whether each table serves one pair, under a unigram table that serves its word."""
+    tables = places[customers["slot"]]
+    upper = parents[tables]
+
+    def agree(at: Array, field: str) -> bool:
+        served = np.zeros(len(parents), np.int32)
+        served[at] = customers[field]
+        return np.array_equal(served[at], customers[field])
+
+    nested = bool(tables.all() and upper.all() and not parents[upper].any())
+    return nested and agree(tables, "context") and agree(upper, "word")
