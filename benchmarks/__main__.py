@@ -17,6 +17,7 @@ BENCHMARKS = {
     "pointwise": sweeps.pointwise,
     "blocked": sweeps.blocked,
     "tagger": sweeps.tagger,
+    "trigram": sweeps.trigram,
     "apply": sweeps.apply,
     "world": world.table,
     "new_text": world.new_text,

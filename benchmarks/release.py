@@ -63,13 +63,13 @@ def cut() -> Iterator[str]:
         old, text = folder / "old", (folder / "cbt.txt").read_text()
         _in_turns(folder, (old, "data=cbt hydra.run.dir=run"), turns=0)
         (folder / "line.txt").write_text(text.partition("\n")[0])
-        (folder / "large.txt").write_text(text * 200)
+        (folder / "large.txt").write_text(text * 100)
         own, apply = "--cut run/model.npz", "mode=apply model_path=run/model.npz data=file"
         commands = (_ROOT, f"{own} line.txt"), (old, f"{apply} data.path=line.txt")
         yield _against("one line", *_in_turns(folder, *commands), 0.2)
         commands = ((_ROOT, f"{own} large.txt --jobs {jobs}") for jobs in (1, 2))
         one, two = _in_turns(folder, *commands, turns=1)
-        yield f"200 times CBT: {two:.1f} s on two cores, {one / two:.2f} times one (at least 1.6)"
+        yield f"100 times CBT: {two:.1f} s on two cores, {one / two:.2f} times one (at least 1.6)"
 
 
 def kernels() -> Iterator[str]:

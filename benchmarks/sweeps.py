@@ -13,7 +13,7 @@ import numpy as np
 
 import segmenter as sg
 from benchmarks.plain_samplers import PlainSegmenter, numpy_tagger_sweep
-from benchmarks.world import trained_sentencepiece
+from benchmarks.world import data_folder, trained_sentencepiece
 from segmenter.corpus.lines import read_lines
 from segmenter.corpus.tagged import word_tag_lines
 from segmenter.pipeline.data.corpora import locate
@@ -109,3 +109,24 @@ def apply() -> Iterator[str]:
             f"SentencePiece's speed (at least {target}); as one line it costs {long / own:.2f} "
             "times as much (at most 2)"
         )
+
+
+def trigram() -> Iterator[str]:
+    from nltk.tag.tnt import TnT
+
+    for path in sorted(data_folder().glob("ud/*-train.conllu")):
+        train, test = (sg.read_tagged(str(path).replace("-train", k)) for k in ("-train", "-test"))
+        words, gold = ([[pair[side] for pair in each] for each in test] for side in (0, 1))
+        old, new = (
+            sg.Tagger(model=model, decode=sg.MinimumBayesRisk(), iterations=1000).fit(train)
+            for model in (sg.HiddenMarkovModel(), sg.TrigramModel())
+        )
+        for name, model in ("hmm", old), ("trigram", new):
+            found = model.sample(words, gold=gold).metrics
+            keys = "viterbi_accuracy", "posterior_accuracy", "accuracy", "unknown_accuracy"
+            yield f"{path.stem[:6]}, {name}: " + ", ".join(f"{k} {found[k]:.2%}" for k in keys)
+        (peer := TnT()).train(train)
+        tasks = partial(new.viterbi, words), partial(peer.tag_sents, words)
+        own, other = np.min([list(map(seconds, tasks)) for _ in range(3)], axis=0)
+        accuracy = peer.accuracy(test)
+        yield f"Viterbi is {other / own:.1f} times as fast as TnT (10), which gets {accuracy:.2%}"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from segmenter.api.loading import load
     from segmenter.api.reading import read_corpus, read_tagged
-    from segmenter.api.scoring import evaluate
+    from segmenter.api.scoring import corpus_stats, evaluate
     from segmenter.api.segmenting import Segmenter
     from segmenter.api.tagging import Tagger
     from segmenter.api.weights import learn_weights
@@ -24,6 +24,11 @@ if TYPE_CHECKING:
         Schedule,
         StepSchedule,
     )
+    from segmenter.segmentation.baselines.chance import RandomBoundaries
+    from segmenter.segmentation.baselines.dibs import DiBS
+    from segmenter.segmentation.baselines.entropy import BranchingEntropy
+    from segmenter.segmentation.baselines.puddle import Puddle
+    from segmenter.segmentation.baselines.transitions import TransitionalProbabilities
     from segmenter.segmentation.bayes.bases.options import (
         Base,
         BigramBase,
@@ -43,6 +48,7 @@ if TYPE_CHECKING:
     )
     from segmenter.segmentation.cues.method import CueModel
     from segmenter.tagging.hmm import HiddenMarkovModel
+    from segmenter.tagging.trigram import TrigramModel
 
 __version__ = "1.0.0"
 
@@ -52,8 +58,10 @@ __all__ = [
     "BestSample",
     "BigramBase",
     "BlockedSampler",
+    "BranchingEntropy",
     "ConstantSchedule",
     "CueModel",
+    "DiBS",
     "DirichletProcess",
     "EMInit",
     "GeometricSchedule",
@@ -69,14 +77,19 @@ __all__ = [
     "NoBoundaries",
     "PitmanYorBigram",
     "PointwiseSampler",
+    "Puddle",
+    "RandomBoundaries",
     "RandomInit",
     "Schedule",
     "Segmenter",
     "Spelling",
     "StepSchedule",
     "Tagger",
+    "TransitionalProbabilities",
+    "TrigramModel",
     "UniformBase",
     "UnigramBase",
+    "corpus_stats",
     "evaluate",
     "learn_weights",
     "load",
@@ -99,6 +112,12 @@ _MODULES = (
     "segmentation.bayes.starts.inits",
     "segmentation.cues.method",
     "tagging.hmm",
+    "tagging.trigram",
+    "segmentation.baselines.chance",
+    "segmentation.baselines.dibs",
+    "segmentation.baselines.entropy",
+    "segmentation.baselines.puddle",
+    "segmentation.baselines.transitions",
     "api.loading",
     "api.reading",
     "api.scoring",

@@ -1,4 +1,4 @@
-"""Array aliases, and two idioms for ragged data."""
+"""Array aliases, and idioms for ragged and sparse data."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -21,3 +21,11 @@ def positions_of(starts: Array, ends: Array) -> Array:
     """The concatenation of ``range(start, end)`` over the spans."""
     offsets = offsets_of(ends - starts)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], ends - starts)
+
+
+def look_up(keys: Array, values: Array, wanted: Array, default: float) -> Array:
+    """`keys` are sorted."""
+    if not len(keys):
+        return np.full(wanted.shape, default)
+    found = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    return np.where(keys[found] == wanted, values[found], default)

@@ -14,6 +14,7 @@ import numpy as np
 import platformdirs
 from llvmlite import ir
 from numba.core import event
+from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
 # In a kernel, int() leaves an unsigned byte unsigned, and its negation wraps around.
@@ -94,6 +95,17 @@ def record(**fields: type) -> np.dtype:
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 
+def _load_lightly(kernels: Any) -> None:
+    """Numba imports its whole compiler before it reads its cache, which takes most of a second."""
+
+    def load(signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with kernels._guard_against_spurious_io_errors():
+            return kernels._load_overload(signature, context)
+
+    kernels.load_overload = load
+
+
 def _compile(function: Function, **options: Any) -> Function:
     if _INTERPRETED:
         # Hashes wrap around on purpose, and kernels let infinities through.
@@ -104,7 +116,10 @@ def _compile(function: Function, **options: Any) -> Function:
     previous, config.CACHE_DIR = config.CACHE_DIR, folder or ""
     try:
         decorate = numba.njit(cache=bool(folder), nogil=True, error_model="numpy", **options)
-        return cast(Function, decorate(function))
+        dispatcher = decorate(function)
+        if folder:
+            _load_lightly(dispatcher._cache)
+        return cast(Function, dispatcher)
     finally:
         config.CACHE_DIR = previous
 

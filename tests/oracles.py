@@ -98,6 +98,17 @@ def hmm_joint(transition, emission, words, tags):
     return p * math.prod(emission[word][tag] for word, tag in zip(words, tags, strict=True))
 
 
+def trigram_log_joint(trellis, tags):
+    edge = len(trellis.transition) - 1
+    path, total = [edge, edge, *tags, edge], 0.0
+    for t, word in enumerate(trellis.words):
+        first, before, tag, after = path[t : t + 4]
+        company = trellis.company[trellis.company_rows[word][tag]]
+        total += trellis.transition[first][before][tag] + trellis.emission[word][tag]
+        total += company[0][before] + company[1][after]
+    return total + trellis.transition[path[-3]][path[-2]][edge]
+
+
 def tempered(log_weights, tau):
     top = max(log_weights.values())
     weights = {state: math.exp(tau * (value - top)) for state, value in log_weights.items()}

@@ -20,6 +20,7 @@ import segmenter as sg
 from segmenter import storage
 from segmenter.segmentation.cues.network import SHIPPED
 from tests.helpers import ROOT, UNSPACED
+from tests.segmentation.test_baselines import BASELINES
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*little to learn from")
 
@@ -29,8 +30,15 @@ CHAINS = {
     "dp": sg.Segmenter(iterations=4, decode=sg.BestSample()),
     "bigram": sg.Segmenter.best(init=sg.RandomInit(), iterations=4),
 }
-SEGMENTERS = CHAINS | {"cues": sg.Segmenter.universal(iterations=1)}
-TAGGERS = {"hmm": sg.Tagger(iterations=4, decode=sg.MinimumBayesRisk())}
+SEGMENTERS = (
+    CHAINS
+    | {"cues": sg.Segmenter.universal(iterations=1)}
+    | {name: sg.Segmenter(model=model) for name, model in BASELINES.items()}
+)
+TAGGERS = {
+    "hmm": sg.Tagger(iterations=4, decode=sg.MinimumBayesRisk()),
+    "trigram": sg.Tagger(model=sg.TrigramModel(), iterations=4),
+}
 
 
 def stop_midway(record):

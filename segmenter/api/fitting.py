@@ -96,10 +96,13 @@ class Fitting:
             warn_of_near_misses(supervised.unmatched, len(sentences), self.strings)
         score = RunScorer(text, supervised.free, supervised.corpus, gold or self.gold, self.spaced)
         plan = planner(lambda: supervised.corpus.fingerprint() + listed.corpus.fingerprint())
-        problem = Problem(supervised.corpus, listed.corpus, plan, score, progress, self.rules)
+        examples = supervision.select(supervised.corpus, supervised.given)[0]
+        problem = Problem(
+            supervised.corpus, listed.corpus, plan, score, progress, self.rules, examples
+        )
 
         found = self._words(problem, supervised, listed)
-        metrics, inner = score(found.labels) | found.metrics, None
+        metrics, inner = score.final(found.labels) | found.metrics, None
         if sentences:
             matched = len(sentences) - len(supervised.unmatched)
             metrics |= {"corrections": len(sentences), "matched_corrections": matched}
@@ -111,13 +114,14 @@ class Fitting:
             scores = RunScorer(
                 text, supervised.free, supervised.corpus, gold_morphemes or None, True
             )
-            metrics |= morphemes.named(scores(inner.labels) | inner.metrics)
+            metrics |= morphemes.named(scores.final(inner.labels) | inner.metrics)
         self.known, size = known, len(text.corpus)
         chances = found.labels.astype(float) if found.probabilities is None else found.probabilities
         result = ShownSegmentation(
             metrics,
             found.history,
             found.candidates,
+            np.delete(text.rows, supervised.free).tolist(),
             text,
             found.labels[:size],
             chances[:size],
@@ -170,7 +174,7 @@ class Fitting:
 
         found, draft = None, self._draft("words", corpus)
         if draft is None:
-            found = self._solve(replace(problem, corpus=corpus, score=score))
+            found = self._solve(replace(problem, corpus=corpus, score=score, examples=None))
             draft = self.drafts.put("words", corpus, self.settings, log_odds_of(found))
         if self._tutor is None or len(self._tutor.corpus) != len(corpus):
             self._tutor = Tutor(corpus, tuple(self.rules.letters), draft, listed)

@@ -7,17 +7,19 @@ import numpy as np
 
 from segmenter.arrays import Array
 from segmenter.corpus.alignment import check_same_text, is_filled, unspaced
+from segmenter.corpus.characters import words_of
 from segmenter.corpus.corpus import Corpus
 from segmenter.corpus.hyphens import levels, levels_in
 from segmenter.corpus.lines import Line, checked, strings
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import Text
-from segmenter.errors import warn
+from segmenter.errors import InputError, warn
 from segmenter.mcmc.chain import Record
 from segmenter.segmentation import supervision
 from segmenter.segmentation.lexicon.word_table import WordTable, WordTypes, count_types, new_table
 from segmenter.segmentation.morphemes import named
 from segmenter.segmentation.scores import Scorer, sizes
+from segmenter.segmentation.statistics import statistics
 
 
 class RunScorer:
@@ -52,6 +54,11 @@ class RunScorer:
         scores = self.scorer(labels[self.positions]) if self.scorer else {}
         return scores | sizes(types or count_types(self._table, labels))
 
+    def final(self, labels: Array) -> Record:
+        """With the scores that are not worth their time at each iteration."""
+        scored = labels if self.positions is None else labels[self.positions]
+        return self(labels) | (self.scorer.rand_index(scored) if self.scorer else {})
+
 
 def _warn_of_leak(text: Text, gold: list[str]) -> None:
     given = int(np.count_nonzero(text.gaps)) - text.corpus.sentences
@@ -78,7 +85,7 @@ def evaluate(
     digraphs: Sequence[str] = (),
     morphemes: bool = False,
 ) -> Record:
-    """BPA and wordseg's twelve scores, for lines with spaces between their words.
+    """BPA and wordseg's scores, for lines with spaces between their words.
 
     `units` are the lines as a model saw them, and `digraphs` its digraphs, if BPA should count
     other units than graphemes. With `morphemes`, `-` marks those, and both levels are scored.
@@ -99,3 +106,25 @@ def evaluate(
     text = Text.parse(list(lines), TextRules(digraphs=digraphs))
     check_same_text(text.lines, "the units", truth, "the gold")
     return Scorer(text.corpus, truth).of_lines(found)
+
+
+def corpus_stats(
+    gold: Iterable[Line],
+    *,
+    units: Iterable[Line] | None = None,
+    syllables: Iterable[Line] | None = None,
+    digraphs: Sequence[str] = (),
+) -> dict[str, Record]:
+    """wordseg's statistics of lines with spaces between their words. `units` are as for
+    `evaluate`, and `syllables` the lines as lists of those."""
+    truth = spaced("gold", gold)
+    if not (sentences := list(filter(None, map(words_of, truth)))):
+        raise InputError("there is no text to describe")
+    given = {"syllables": syllables, "phones": truth if units is None else units}
+    texts = {
+        name: Text.parse(list(checked(name, lines)), TextRules(digraphs=digraphs))
+        for name, lines in given.items()
+        if lines is not None
+    }
+    counts = {name: np.bincount(text.corpus.units).tolist() for name, text in texts.items()}
+    return statistics(sentences, counts)

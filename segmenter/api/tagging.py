@@ -9,8 +9,15 @@ from typing import overload
 import numpy as np
 
 from segmenter import storage
-from segmenter.api.estimator import CHECKPOINT_SECONDS, Estimator, check_kind, like_input
+from segmenter.api.estimator import (
+    CHECKPOINT_SECONDS,
+    Estimator,
+    check_kind,
+    like_input,
+    warn_of_unknown,
+)
 from segmenter.arrays import Array, Arrays, offsets_of
+from segmenter.corpus.characters import nfc
 from segmenter.corpus.lines import blocks, checked, strings
 from segmenter.errors import InputError
 from segmenter.mcmc.chain import Record
@@ -18,9 +25,10 @@ from segmenter.mcmc.estimates import MinimumBayesRisk, Samples
 from segmenter.mcmc.loop import Callback
 from segmenter.report.notebook import overview
 from segmenter.storage import Header, PathLike
-from segmenter.tagging import exact, scores
-from segmenter.tagging.gibbs import TagChain
-from segmenter.tagging.hmm import HiddenMarkovModel, Tables, Trellis
+from segmenter.tagging import scores
+from segmenter.tagging.hmm import HiddenMarkovModel, Tables
+from segmenter.tagging.model import UNTAGGED, TaggingModel, TaggingTables, Trellis
+from segmenter.tagging.trigram import TrigramModel
 
 Words = Sequence[str]
 
@@ -45,15 +53,15 @@ class Tagging:
 class Tagger(Estimator):
     """A supervised HMM, decoded by Gibbs sampling or exactly. A sentence is a list of words."""
 
-    model: HiddenMarkovModel = HiddenMarkovModel()
+    model: TaggingModel = HiddenMarkovModel()
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_kind("model", self.model, HiddenMarkovModel, "HiddenMarkovModel()")
-        self._tables: Tables | None = None
+        check_kind("model", self.model, TaggingModel, f"{TrigramModel.__name__}()")
+        self._tables: TaggingTables | None = None
 
     @property
-    def _trained(self) -> Tables:
+    def _trained(self) -> TaggingTables:
         if self._tables is None:
             raise InputError("there is no model before fit() is called")
         return self._tables
@@ -73,7 +81,7 @@ class Tagger(Estimator):
             raise InputError(
                 f"a sentence is a list of (word, tag) strings, and cannot hold {pair!r:.60}"
             )
-        self._tables = Tables.estimate(self.model, sentences)
+        self._tables = self.model.estimate(sentences)
         return self
 
     def sample(
@@ -91,7 +99,7 @@ class Tagger(Estimator):
             raise InputError(
                 f"sampling is limited to {MAX_CELLS:,} words times tags: use mode=apply"
             )
-        trellis, truth = self._trellis(sentences), None
+        trellis, truth, inference = self._trellis(sentences), None, self._trained.inference
         if not len(trellis.words):
             raise InputError("there are no words to tag")
         if gold is not None:
@@ -118,11 +126,14 @@ class Tagger(Estimator):
                 record["mbr_accuracy"] = scores.accuracy(samples.majority(), truth)
             return record
 
-        loop = plan.run(lambda rng, _: TagChain(trellis, rng), describe)
+        loop = plan.run(lambda rng, _: inference.chain(trellis, rng), describe)
         labels, sampled = self.decode(loop.samples), loop.samples.marginals()
         if sampled.ndim == 1:
             sampled = np.column_stack((1 - sampled, sampled))
-        metrics = scores.against_exact(trellis, labels, sampled, truth) | loop.summary()
+        metrics = scores.against_exact(inference, trellis, labels, sampled, truth) | loop.summary()
+        if truth is not None:
+            scored, unknown = truth != UNTAGGED, self._unknown(sentences)
+            metrics |= scores.on_unknown_words((labels == truth)[scored], unknown[scored])
         return Tagging(
             metrics, list(self._name(labels, sentences)), loop.history, list(map(list, sentences))
         )
@@ -133,18 +144,34 @@ class Tagger(Estimator):
     def viterbi(self, sentences: Iterable[Words]) -> Iterator[list[str]]: ...
     def viterbi(self, sentences: Iterable[Words]) -> Iterable[list[str]]:
         """The most probable tags. A list gives a list; a generator gives an iterator."""
-        tagged = (
-            self._name(exact.viterbi(self._trellis(block)), block)
-            for block in blocks(checked("sentences", sentences, "sentences"), 20_000)
+        given, decode = (
+            checked("sentences", sentences, "sentences"),
+            self._trained.inference.viterbi,
         )
-        return like_input(sentences, (tags for block in tagged for tags in block))
+
+        def tagged() -> Iterator[list[str]]:
+            for number, block in enumerate(blocks(given, 20_000)):
+                labels = decode(self._trellis(block))
+                if number == 0:
+                    warn_of_unknown("words", self._unknown(block[:200]), 0.75)
+                yield from self._name(labels, block)
+
+        return like_input(sentences, tagged())
 
     def marginals(self, sentences: Iterable[Words]) -> list[Array]:
         """For each sentence, ``P(y_t = y | x)`` by forward-backward, as (words, tags)."""
         sentences = list(checked("sentences", sentences, "sentences"))
         return np.split(
-            exact.marginals(self._trellis(sentences)), offsets_of(map(len, sentences))[1:]
+            self._trained.inference.marginals(self._trellis(sentences)),
+            offsets_of(map(len, sentences))[1:],
         )[:-1]
+
+    def knows(self, word: str) -> bool:
+        """Whether the word was in the training sentences."""
+        return nfc(word) in self._trained.word_ids
+
+    def _unknown(self, sentences: Sequence[Words]) -> Array:
+        return np.array([not self.knows(word) for words in sentences for word in words], bool)
 
     def _trellis(self, sentences: Sequence[Words]) -> Trellis:
         return self._trained.trellis([strings("sentences", words, "words") for words in sentences])
@@ -155,19 +182,13 @@ class Tagger(Estimator):
 
     def save(self, path: PathLike) -> None:
         """Write the model, for `segmenter.load`."""
-        tables = self._trained
-        header = {
-            "task": "tag",
-            "settings": self._settings(),
-            "tags": tables.tags,
-            "words": tables.words,
-        }
-        storage.write(
-            path, "model", header, {"transition": tables.transition, "emission": tables.emission}
-        )
+        header, arrays = self._trained.contents()
+        own = {"task": "tag", "settings": self._settings(), "kind": self._trained.kind}
+        storage.write(path, "model", own | header, arrays)
 
     @classmethod
     def _from_contents(cls, header: Header, arrays: Arrays) -> "Tagger":
         loaded = cls(**cls._arguments(header["settings"]))
-        loaded._tables = Tables.from_contents(header, arrays)
+        kind = TaggingTables.kinds[header.get("kind", Tables.kind)]
+        loaded._tables = kind.from_contents(header, arrays)
         return loaded

@@ -6,6 +6,7 @@ from segmenter.arrays import Array, Arrays
 from segmenter.corpus.corpus import BREAK, Corpus
 from segmenter.corpus.rules import TextRules
 from segmenter.errors import InputError
+from segmenter.segmentation.baselines import chance, diphones, entropy, puddle  # noqa: F401 (kinds)
 from segmenter.segmentation.bayes.frozen import FrozenModel
 from segmenter.segmentation.methods import Later, TrainedModel, at_hand
 from segmenter.segmentation.morphemes import within_words

@@ -10,7 +10,7 @@ from itertools import accumulate, zip_longest
 
 import numpy as np
 
-from segmenter.arrays import Array, offsets_of
+from segmenter.arrays import Array
 from segmenter.corpus.characters import code_points, graphemes, nfc, visible
 from segmenter.corpus.corpus import Corpus
 from segmenter.corpus.units import Parted
@@ -55,10 +55,8 @@ def check_same_text(lines: Sequence[str], name: str, expected: Sequence[str], ot
 
 def character_bits(segmented: Sequence[str]) -> Array:
     """One bit a decomposed character: whether a word ends there."""
-    ends = offsets_of(len(word) for line in segmented for word in _nfd(line).split())
-    bits = np.zeros(ends[-1], np.uint8)
-    bits[ends[1:] - 1] = 1
-    return bits
+    spaces = code_points(" ".join([*_nfd(" ".join(segmented)).split(), ""])) == ord(" ")
+    return spaces[1:][~spaces[:-1]].view(np.uint8)
 
 
 def parted(line: str, segmented: str) -> Parted:
@@ -86,6 +84,5 @@ def boundary_bits(corpus: Corpus, segmented: Sequence[str]) -> Array:
 
 def decomposed(segmented: Sequence[str]) -> Array:
     """The decomposed characters of the lines, as dense ids."""
-    text = "".join(unspaced(_nfd(line)) for line in segmented)
-    codes = code_points(text)
+    codes = code_points(unspaced(_nfd(" ".join(segmented))))
     return (np.cumsum(np.bincount(codes) > 0, dtype=np.int32) - 1)[codes]

@@ -12,6 +12,7 @@ from segmenter.corpus.tagged import surface_tokens
 from segmenter.errors import InputError
 
 UNIT_FORMATS = ("wordseg", "prepared")
+_MARKS = str.maketrans("01", "\0 ")
 _MARKER = re.compile(r"\\\w+(\s|$)")
 
 
@@ -91,10 +92,9 @@ def boundaries(
             )
         if digits[-1] != "1":
             raise InputError(f"{where} must end in 1, as a sentence ends with a word")
-        marked = [
-            unit + " " * (digit == "1") for unit, digit in zip(characters, digits, strict=True)
-        ]
-        yield Sentence(line, "".join(marked))
+        marked = [""] * (2 * len(digits))
+        marked[::2], marked[1::2] = characters, digits.translate(_MARKS)
+        yield Sentence(line, "".join(marked).replace("\0", ""))
     for number, _ in digit_lines:
         raise InputError(f"{bits_name}, line {number} is past the end of {name}")
 

@@ -125,17 +125,19 @@ class Sources:
             return tagged.word_tag_lines(self.lines(path), path)
         return tagged.conllu_words(self.lines(path), path, self.data["tagset"])
 
-    def to_tag(self) -> Iterator[tuple[list[str], list[str | None] | None]]:
-        """The words of `data.test`, or else of `data.path`, and their tags if the file has any."""
-        path, key = (
-            (self.data["test"], "test_format")
-            if self.data["test"]
-            else (self.data["path"], "format")
-        )
-        form = self._format(
-            path, self.data["format"] or "tagged" if self.data["test"] else "text", key
-        )
+    @property
+    def file_to_tag(self) -> tuple[str, str, str]:
+        """`data.test` or else `data.path`, its format, and the key that sets that."""
+        path, key, usual = self.data["path"], "format", "text"
+        if self.data["test"]:
+            path, key, usual = self.data["test"], "test_format", self.data["format"] or "tagged"
+        form = self._format(path, usual, key)
         check_choice(f"data.{key}", form, ("tagged", "conllu", "text"))
+        return path, form, key
+
+    def to_tag(self) -> Iterator[tuple[list[str], list[str | None] | None]]:
+        """The words of `file_to_tag`, and their tags if it has any."""
+        path, form, key = self.file_to_tag
         if form != "text":
             has_tags = form == "tagged" or self.data["tagset"] != "none"
             for sentence in self._tagged(path, form):

@@ -15,6 +15,27 @@ from segmenter.errors import InputError, warn
 # A word that has no tag has None.
 TaggedSentence = list[tuple[str, str | None]]
 
+UPOS = frozenset(
+    [
+        "ADJ",
+        "ADP",
+        "ADV",
+        "AUX",
+        "CCONJ",
+        "DET",
+        "INTJ",
+        "NOUN",
+        "NUM",
+        "PART",
+        "PRON",
+        "PROPN",
+        "PUNCT",
+        "SCONJ",
+        "SYM",
+        "VERB",
+        "X",
+    ]
+)
 _CONLLU_COLUMNS = 10
 _HEADINGS = re.compile(r"(?i)(word|token|form|text)s? ([ux]?pos[ _-]?)?(tags?|labels?)?")
 
@@ -131,3 +152,15 @@ def surface_text(lines: Iterable[str], name: str) -> Iterator[str]:
 
 def format_tagged(words: list[str], tags: list[str]) -> str:
     return "".join([f"{word}\t{tag}\n" for word, tag in zip(words, tags, strict=True)]) + "\n"
+
+
+def retagged(lines: Iterable[str], tags: Iterator[str], tagset: str) -> Iterator[str]:
+    """CoNLL-U with the next tag in each word's column `tagset`, and all else as it was."""
+    column, line = conllu.parser.DEFAULT_FIELDS.index(tagset), ""
+    for line in lines:
+        if (cells := line.strip().split("\t"))[0].strip().isdigit():
+            cells[column] = next(tags)
+            line = "\t".join(cells)
+        yield line
+    if line.strip():
+        yield ""

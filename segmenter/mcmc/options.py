@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 class Option:
     """A few validated settings: one class, and one YAML file, for each choice in a group."""
 
+    ignores: ClassVar[tuple[str, ...]] = ()  # the keys and groups that it leaves without effect
     _classes: ClassVar[dict[str, type["Option"]]] = {}
 
     def __init_subclass__(cls) -> None:

@@ -7,7 +7,7 @@ from importlib import import_module
 
 import segmenter
 from segmenter.errors import InputError
-from segmenter.pipeline import console
+from segmenter.pipeline import collect_seldom, console
 from segmenter.pipeline.run.stopping import stop
 
 _COMMANDS = ("--cut", "--learn-weights")
@@ -17,6 +17,7 @@ def main() -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     # Collecting Numba's objects on the way out would take most of a second.
     atexit.register(gc.freeze)
+    collect_seldom()
     stop.listen()
     try:
         code = _dispatch(*sys.argv[1:])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 Config = dict[str, Any]
+Choices = dict[str, str | None]  # each group's option
 
 GROUPS = ("data", "model", "base", "init", "sampler", "anneal", "decode", "experiment")
 MINIMISED = ("ratio_gap", "log_joint_gap", "marginal_error", "sampling_seconds")

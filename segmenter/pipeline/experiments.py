@@ -12,7 +12,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from segmenter.errors import InputError
-from segmenter.pipeline import console, keys
+from segmenter.pipeline import collect_seldom, console, keys
 from segmenter.pipeline.config import GROUPS, MINIMISED
 from segmenter.pipeline.run.stopping import stop
 from segmenter.pipeline.sweep import watcher
@@ -24,6 +24,7 @@ def task(composed: DictConfig) -> float:
     """Hydra's task function. MLflow starts loading in its process before Numba does in this one."""
     # With hydra.job.chdir, paths and the store are still relative to where the user is.
     os.chdir(HydraConfig.get().runtime.cwd)
+    collect_seldom()  # a sweep's worker starts here
     keys.refuse_unknown(composed)
     if OmegaConf.select(composed, "tracking.uri") and HydraConfig.get().mode == RunMode.RUN:
         mirror.start()
@@ -57,6 +58,11 @@ def main() -> int:
 
 
 def _prepared(arguments: list[str]) -> list[str]:
+    # Hydra cannot list a null among a group's options.
+    arguments = [
+        re.sub(r"\bnull\b", "default", each) if each.startswith("experiment=") else each
+        for each in arguments
+    ]
     given = {key: value for key, _, value in (each.partition("=") for each in arguments)}
     for group in GROUPS:
         if "null" in given.get(group, "").lower().split(","):

@@ -5,12 +5,13 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from hydra.utils import get_class
 from omegaconf import DictConfig, OmegaConf
 
 import segmenter
 from segmenter.errors import InputError
 from segmenter.pipeline import console
-from segmenter.pipeline.config import GROUPS, Config, flatten
+from segmenter.pipeline.config import GROUPS, Choices, Config, flatten
 
 _TRAINING = (
     "model",
@@ -59,21 +60,23 @@ def refuse_unknown(composed: DictConfig) -> None:
                 raise InputError(f"{section}.{key} is not a key{hint(f'{section}.{key}')}")
 
 
-def _idle(config: Config) -> dict[str, str]:
+def _idle(config: Config, choices: Choices) -> dict[str, str]:
     """The keys and groups that have no effect on this run, and why."""
     if config["mode"] != "train":
         idle = dict.fromkeys(_TRAINING, f"with mode={config['mode']}")
-        if config["mode"] == "evaluate":
-            del idle["model"]  # it chooses the task
+        if config["mode"] != "apply":
             rules = "punctuation", "rules", "patterns", "letters"
-            idle |= {f"data.{rule}": "with mode=evaluate" for rule in rules}
-            idle["model."] = "with mode=evaluate"
+            idle |= {f"data.{rule}": f"with mode={config['mode']}" for rule in rules}
+        if config["mode"] == "evaluate":
+            idle["model."] = idle.pop("model")  # the group itself chooses the task
         return idle
     idle = {"data.predicted_encoding": "with mode=train"}
-    if "LearnedBase" in str(config.get("base")):
-        idle["model.beta"] = "with base=learned"
-    if "CueModel" in str(config.get("model")):
-        idle["init"] = "with model=cues"
+    for group in GROUPS:
+        if isinstance(option := config.get(group), dict) and "_target_" in option:
+            ignored = getattr(get_class(option["_target_"]), "ignores", ())
+            idle |= dict.fromkeys(ignored, f"with {group}={choices[group]}")
+    if config["supervision"]["whole_words"]:
+        idle.pop("supervision.words", None)
     if not config["supervision"]["words"]:
         for key in "word_weight", "whole_words":
             idle[f"supervision.{key}"] = "without supervision.words"
@@ -83,9 +86,9 @@ def _idle(config: Config) -> dict[str, str]:
     return idle
 
 
-def question(config: Config, named: Iterable[str]) -> None:
+def question(config: Config, choices: Choices, named: Iterable[str]) -> None:
     """`named` are the keys on the command line."""
-    idle, own = _idle(config), _declared(config_folder() / "config.yaml").keys() | GROUPS
+    idle, own = _idle(config, choices), _declared(config_folder() / "config.yaml").keys() | GROUPS
     for typed in named:
         key = typed.lstrip("+~")
         group = key.partition(".")[0]

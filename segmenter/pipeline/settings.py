@@ -7,7 +7,14 @@ from typing import Any
 from hydra.utils import get_class
 from omegaconf import DictConfig, OmegaConf
 
-from segmenter import HiddenMarkovModel, PointwiseSampler, RandomInit, Segmenter, Tagger
+from segmenter import (
+    HiddenMarkovModel,
+    PointwiseSampler,
+    RandomInit,
+    Segmenter,
+    Tagger,
+    TrigramModel,
+)
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import check_separator
 from segmenter.errors import InputError, check_choice, check_flag, check_positive
@@ -86,7 +93,7 @@ def paths(config: Config) -> dict[str, Path]:
 
 def check(config: Config) -> None:
     """What no estimator or reader would notice by itself."""
-    check_choice("mode", config["mode"], ("train", "apply", "evaluate"))
+    check_choice("mode", config["mode"], ("train", "apply", "evaluate", "stats"))
     for key in "report", "morphemes":
         check_flag(key, config[key])
     check_separator(config["separator"])
@@ -96,7 +103,7 @@ def check(config: Config) -> None:
             raise InputError(f"mode={mode} and {key}=FILE go together")
     if config["mode"] != "train":
         _refuse_set(config, ("supervision.sentences",), "is for mode=train")
-    if config["mode"] == "evaluate":
+    if config["mode"] in ("evaluate", "stats"):
         _refuse_set(config, ("supervision.words",), "is for mode=train and mode=apply")
 
 
@@ -106,11 +113,11 @@ def check_task(config: Config, tagging: bool) -> None:
     if name in CORPORA and CORPORA[name].is_tagged != tagging:
         fitting = [other for other, corpus in CORPORA.items() if corpus.is_tagged == tagging]
         raise InputError(
-            f"data={name} is for {'segmenting' if tagging else 'tagging (model=hmm)'}; with this "
-            f"model, data is one of {', '.join(fitting)}, file"
+            f"data={name} is for {'segmenting' if tagging else 'tagging (model=trigram)'}; "
+            f"with this model, data is one of {', '.join(fitting)}, file"
         )
     if not tagging:
-        _refuse_set(config, ("data.test", "data.test_format"), "is for model=hmm")
+        _refuse_set(config, ("data.test", "data.test_format"), "is for model=hmm and model=trigram")
     elif config["data"]["spaces"] == "symbol":
         raise InputError("data.spaces=symbol is for segmenting, not for tagging")
     elif config["mode"] != "apply":
@@ -138,7 +145,7 @@ def _option(config: Config, group: str) -> Any:
 
 
 def is_tagging(config: Config) -> bool:
-    return isinstance(_option(config, "model"), HiddenMarkovModel)
+    return isinstance(_option(config, "model"), HiddenMarkovModel | TrigramModel)
 
 
 def _common(config: Config) -> Config:
@@ -148,9 +155,9 @@ def _common(config: Config) -> Config:
 
 def build_tagger(config: Config) -> Tagger:
     if _option(config, "init") != RandomInit():
-        raise InputError("model=hmm starts from uniformly random tags: init=random, without init.p")
+        raise InputError("a tagger starts from random tags: init=random, without init.p")
     if _option(config, "sampler") != PointwiseSampler():
-        raise InputError("model=hmm has one sampler: sampler=pointwise")
+        raise InputError("a tagger has one sampler: sampler=pointwise")
     return Tagger(**_common(config))
 
 

@@ -1,11 +1,15 @@
 """The output of a run, as a report and the terminal need it."""
 
 from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from functools import cached_property
+from itertools import accumulate, chain, islice, pairwise
+from statistics import fmean
 
-from segmenter.corpus.characters import nfc
+from segmenter.corpus.characters import nfc, words_of
 from segmenter.mcmc.chain import Record
+from segmenter.report.mistakes import Mistake, confusions, segmentation_mistakes
 
 # Reports study this many characters, so that they stay quick on any corpus.
 EXCERPT_SIZE = 2_000_000
@@ -13,6 +17,7 @@ EXCERPT_SIZE = 2_000_000
 MARK = "\0"
 _PREVIEW_LINES, _PREVIEW_WIDTH = 3, 96
 _EXAMPLE_WIDTH = 700
+_MISTAKES = 1000  # of each kind
 
 
 def around(word: str, line: str) -> str:
@@ -21,6 +26,10 @@ def around(word: str, line: str) -> str:
         return line
     start = max(line.find(word, 0, 100 * _EXAMPLE_WIDTH) - _EXAMPLE_WIDTH // 2, 0)
     return part if word in (part := line[start : start + _EXAMPLE_WIDTH]) else ""
+
+
+def _spans(words: list[str]) -> set[tuple[int, int]]:
+    return set(pairwise(accumulate(map(len, words), initial=0)))
 
 
 @dataclass
@@ -36,6 +45,29 @@ class SegmentedText:
     spaces_are_symbols: bool = False
     lexicon: Counter[str] | None = None
     morphemes: list[str] | None = None
+    unscored: Collection[int] = ()
+
+    @cached_property
+    def excerpt(self) -> tuple[list[list[str]], list[list[str]] | None]:
+        """The words of the first sentences, as found and in the gold."""
+        sizes = accumulate(map(len, self.lines), initial=0)
+        lines = (line for line, size in zip(self.lines, sizes, strict=False) if size < EXCERPT_SIZE)
+        found = list(filter(None, map(words_of, map(self.space, lines))))
+        gold = list(islice(filter(None, map(words_of, self.gold or ())), len(found)))
+        return found, gold or None
+
+    @cached_property
+    def mistakes(self) -> dict[str, list[Mistake]]:
+        found, gold = self.excerpt
+        return segmentation_mistakes(found, gold, _MISTAKES) if gold else {}
+
+    def tallies(self) -> Iterator[tuple[int, int, int]]:
+        """Each sentence's right, found and gold tokens; zeros if it is not scored."""
+        gold, unscored = filter(None, map(words_of, self.gold or ())), set(self.unscored)
+        for row, line in enumerate(self.lines):
+            if found := words_of(self.space(line)):
+                own, truth = map(_spans, (found, next(gold)))
+                yield (0, 0, 0) if row in unscored else (len(own & truth), len(own), len(truth))
 
     def space(self, line: str) -> str:
         """The line with whitespace between its words, and nowhere else."""
@@ -78,16 +110,33 @@ class TaggedText:
             return "most gold tags never occur in the output: is data.tagset that of the training?"
         return None
 
-    def scores(self) -> Record:
+    @cached_property
+    def mistakes(self) -> dict[str, list[Mistake]]:
+        return (
+            {"confusion": confusions(self.words, self.tags, self.gold, _MISTAKES)}
+            if self.gold
+            else {}
+        )
+
+    def _verdicts(self) -> Iterator[list[tuple[str, bool]]]:
+        """For each sentence, the words that have a gold tag, and whether they got it."""
+        for sentence in zip(self.words, self.tags, self.gold or (), strict=False):
+            rows = zip(*sentence, strict=True)
+            yield [(word, nfc(tag) == nfc(truth)) for word, tag, truth in rows if truth is not None]
+
+    def tallies(self) -> Iterator[tuple[int, int, int]]:
+        return (
+            (sum(right for _, right in each), len(each), len(each)) for each in self._verdicts()
+        )
+
+    def scores(self, knows: Callable[[str], bool] = bool) -> Record:
         if self.gold is None:
             return {}
-        right = [
-            nfc(tag) == nfc(truth)
-            for tags, gold in zip(self.tags, self.gold, strict=True)
-            for tag, truth in zip(tags, gold, strict=True)
-            if truth is not None
-        ]
-        return {"accuracy": sum(right) / max(len(right), 1)}
+        verdicts = list(chain.from_iterable(self._verdicts()))
+        scores = {"accuracy": sum(right for _, right in verdicts) / max(len(verdicts), 1)}
+        if unknown := [right for word, right in verdicts if not knows(word)]:
+            scores |= {"unknown_tokens": len(unknown), "unknown_accuracy": fmean(unknown)}
+        return scores
 
     def preview(self) -> list[str]:
         sentences = islice(zip(self.words, self.tags, strict=True), _PREVIEW_LINES)

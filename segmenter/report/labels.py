@@ -4,20 +4,30 @@ from collections.abc import Sequence
 
 from segmenter.mcmc.chain import Record
 
-_NAMES = {"bpa": "BPA", "nbc": "NBC", "type_token_ratio": "type/token ratio"}
+_NAMES = {
+    "bpa": "BPA",
+    "nbc": "NBC",
+    "type_token_ratio": "type/token ratio",
+    "adjusted_rand_index": "adjusted Rand index",
+    "corpus_nutts": "utterances",
+    "corpus_nutts_single_word": "one-word utterances",
+    "corpus_mattr": "moving type/token ratio",
+}
 _PERCENTAGES = ("bpa", "accuracy", "precision", "recall", "fscore", "acceptance_rate")
-_LIVE = ("bpa", "accuracy", "nbc", "types")
+_LIVE = ("bpa", "token_fscore", "accuracy", "nbc", "types")
 SUMMARY = (
     "bpa",
     "token_fscore",
     "type_fscore",
     "boundary_noedge_fscore",
+    "adjusted_rand_index",
     "morpheme_token_fscore",
     "corrections",
     "matched_corrections",
     "estimated_token_fscore",
     "morpheme_estimated_token_fscore",
     "accuracy",
+    "unknown_accuracy",
     "viterbi_accuracy",
     "types",
     "tokens",
@@ -26,6 +36,12 @@ SUMMARY = (
     "marginal_error",
     "ratio_gap",
     "sampling_seconds",
+    *(f"corpus_{key}" for key in ("nutts", "nutts_single_word", "mattr", "entropy")),
+    *(
+        f"{level}_{key}"
+        for level in ("words", "syllables", "phones")
+        for key in ("tokens", "types", "hapaxes")
+    ),
 )
 
 

@@ -1,21 +1,17 @@
 """Where a segmentation or a tagging departs from gold."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain, pairwise
 
+import numpy as np
+
+from segmenter.arrays import Array, offsets_of
 from segmenter.corpus.characters import nfc
 
 _CONTEXT = 8
-
-
-class Stretch(NamedTuple):
-    """The words between two neighbouring boundaries that both sides have."""
-
-    found: tuple[str, ...]
-    gold: tuple[str, ...]
 
 
 @dataclass
@@ -28,26 +24,17 @@ class Mistake:
     context: tuple[str, str, str]
 
 
-@dataclass
-class Mistakes:
-    under: list[Mistake] = field(default_factory=list)
-    over: list[Mistake] = field(default_factory=list)
-    crossing: list[Mistake] = field(default_factory=list)
-
-
-def _differences(found: list[str], gold: list[str]) -> Iterator[tuple[Stretch, int]]:
-    """Each stretch that differs, and the index of its first found word."""
-    i = j = 0
-    while i < len(found) and j < len(gold):
-        first, first_gold, lead = i, j, len(found[i]) - len(gold[j])
-        i, j = i + 1, j + 1
-        while (lead < 0 and i < len(found)) or (lead > 0 and j < len(gold)):
-            if lead < 0:
-                lead, i = lead + len(found[i]), i + 1
-            else:
-                lead, j = lead - len(gold[j]), j + 1
-        if i - first > 1 or j - first_gold > 1:
-            yield Stretch(tuple(found[first:i]), tuple(gold[first_gold:j])), first
+def _shared_ends(sides: Sequence[list[list[str]]]) -> list[Array]:
+    """For each side, how many of its words stand before each boundary that both sides have."""
+    places = []
+    for sentences in sides:
+        firsts = offsets_of(map(len, sentences))
+        ends = offsets_of(map(len, chain.from_iterable(sentences)))
+        rows = np.repeat(np.arange(len(sentences)), np.diff(firsts))
+        places.append((rows << 32) + ends[1:] - ends[firsts[rows]])
+        places[-1][firsts[1:] - 1] |= 2**32 - 1  # sentences end together in any normal form
+    _, *shared = np.intersect1d(places[0], places[1], assume_unique=True, return_indices=True)
+    return [np.append(0, indices + 1) for indices in shared]
 
 
 def _around(words: Sequence[str], start: int, end: int) -> tuple[str, str, str]:
@@ -55,27 +42,25 @@ def _around(words: Sequence[str], start: int, end: int) -> tuple[str, str, str]:
     return " ".join(before), " ".join(words[start:end]), " ".join(after)
 
 
-def segmentation_mistakes(found: list[list[str]], gold: list[list[str]], most: int) -> Mistakes:
+def segmentation_mistakes(
+    found: list[list[str]], gold: list[list[str]], most: int
+) -> dict[str, list[Mistake]]:
     """Under: several gold words as one. Over: one gold word as several. Crossing: the rest."""
-    counts: Counter[Stretch] = Counter()
-    first: dict[Stretch, tuple[list[str], int]] = {}
-    for words, truth in zip(found, gold, strict=True):
-        for stretch, index in _differences(words, truth):
-            counts[stretch] += 1
-            first.setdefault(stretch, (words, index))
-    mistakes = Mistakes()
-    for stretch, count in counts.most_common():
-        kind = (
-            mistakes.under
-            if len(stretch.found) == 1
-            else mistakes.over
-            if len(stretch.gold) == 1
-            else mistakes.crossing
-        )
-        if len(kind) < most:
-            words, index = first[stretch]
-            context = _around(words, index, index + len(stretch.found))
-            kind.append(Mistake(" ".join(stretch.found), " ".join(stretch.gold), count, context))
+    own, truth = (list(chain.from_iterable(side)) for side in (found, gold))
+    ends, gold_ends = _shared_ends((found, gold))
+    spans = np.column_stack((ends[:-1], ends[1:], gold_ends[:-1], gold_ends[1:]))
+    spans = spans[(np.diff(ends) > 1) | (np.diff(gold_ends) > 1)]
+    stretches = [(" ".join(own[a:b]), " ".join(truth[c:d])) for a, b, c, d in spans.tolist()]
+    first_seen = dict(zip(reversed(stretches), spans[::-1, 0].tolist(), strict=True))
+    firsts = offsets_of(map(len, found)).tolist()
+    mistakes: dict[str, list[Mistake]] = {"under": [], "over": [], "crossing": []}
+    for (words, wanted), count in Counter(stretches).most_common():
+        kind = "under" if " " not in words else "over" if " " not in wanted else "crossing"
+        if len(mistakes[kind]) < most:
+            row = bisect_right(firsts, start := first_seen[words, wanted]) - 1
+            start -= firsts[row]
+            context = _around(found[row], start, start + words.count(" ") + 1)
+            mistakes[kind].append(Mistake(words, wanted, count, context))
     return mistakes
 
 

@@ -1,11 +1,11 @@
-"""Small multiples, as one SVG image."""
+"""Small multiples, as SVG images."""
 
 import base64
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 _COLUMNS = 3
 _WIDTH, _HEIGHT = 3.7, 2.6
@@ -41,42 +41,78 @@ class Panel:
     logarithmic: bool = False
 
 
-def image(panels: list[Panel]) -> str:
-    """A data URI, or "" for no panels. As an image, no text in it can act on the page."""
-    if not panels:
-        return ""
+class Interval(NamedTuple):
+    row: int
+    value: float
+    low: float
+    high: float
+
+
+def _svg(columns: int, rows: int, height: float, draw: Callable[[Any], None]) -> str:
     # Imported late: most of a report's second goes here.
     import matplotlib
     from matplotlib.figure import Figure
-    from matplotlib.ticker import MaxNLocator
 
-    rows = -(-len(panels) // _COLUMNS)
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(_COLUMNS * _WIDTH, rows * _HEIGHT))
+        draw(figure := Figure(figsize=(columns * _WIDTH, rows * height)))
+        blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(svg := io.StringIO(), format="svg", metadata=blank)
+    return svg.getvalue()
+
+
+def data_uri(svg: str) -> str:
+    """As an image, no text in it can act on the page."""
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+
+
+def intervals(panels: Mapping[str, list[Interval]], names: list[str], x_label: str) -> str:
+    """An SVG file, with a row for each name in each panel."""
+    columns, rows = min(len(panels), _COLUMNS), -(-len(panels) // _COLUMNS)
+
+    def draw(figure: Any) -> None:
+        figure.set_layout_engine("constrained")
+        for number, (title, points) in enumerate(panels.items(), 1):
+            axes = figure.add_subplot(rows, columns, number, xlim=(0, 100), xlabel=x_label)
+            for row, value, low, high in points:
+                axes.plot([low, high], [row, row], "k|-", [value], [row], "C0o", markersize=4)
+            axes.set_yticks(range(len(names)), [name[-40:] for name in names])
+            axes.set(title=title[-40:], ylim=(len(names) - 0.5, -0.5))
+            axes.grid(color="0.92")
+
+    return _svg(columns, rows, 1 + 0.22 * len(names), draw)
+
+
+def image(panels: list[Panel]) -> str:
+    """A data URI, or "" for no panels."""
+    rows = -(-len(panels) // _COLUMNS)
+
+    def draw(figure: Any) -> None:
         # Fixed margins, because automatic layout would double the time.
         figure.subplots_adjust(0.06, 0.2 / rows, 0.99, 1 - 0.14 / rows, 0.28, 0.55)
         for number, panel in enumerate(panels, 1):
-            axes = figure.add_subplot(rows, _COLUMNS, number)
-            for series in panel.series:
-                style = series.style if len(series.x) > 1 else "o"
-                axes.plot(series.x, series.y, style, label=series.name, linewidth=1.4, markersize=4)
-            axes.set_title(panel.title, y=1.06)
-            axes.set_xlabel(panel.x_label)
-            if panel.logarithmic:
-                axes.loglog()
-                axes.minorticks_off()
-                for axis in (axes.xaxis, axes.yaxis):
-                    axis.set_major_formatter("{x:g}")
-            else:
-                axes.yaxis.set_major_locator(MaxNLocator(4))
-                axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-            if panel.ticks:
-                axes.set_xticks(range(len(panel.ticks)), [tick[-14:] for tick in panel.ticks])
-            if len(panel.series) > 1:
-                axes.legend(loc="upper right" if panel.logarithmic else "best", fontsize=8)
-        svg = io.BytesIO()
-        figure.savefig(
-            svg, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        )
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+            _draw_panel(figure.add_subplot(rows, _COLUMNS, number), panel)
+
+    return data_uri(_svg(_COLUMNS, rows, _HEIGHT, draw)) if panels else ""
+
+
+def _draw_panel(axes: Any, panel: Panel) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    for series in panel.series:
+        style = series.style if len(series.x) > 1 else "o"
+        axes.plot(series.x, series.y, style, label=series.name, linewidth=1.4, markersize=4)
+    axes.set_title(panel.title, y=1.06)
+    axes.set_xlabel(panel.x_label)
+    if panel.logarithmic:
+        axes.loglog()
+        axes.minorticks_off()
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter("{x:g}")
+    else:
+        axes.yaxis.set_major_locator(MaxNLocator(4))
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    if panel.ticks:
+        axes.set_xticks(range(len(panel.ticks)), [tick[-14:] for tick in panel.ticks])
+    if len(panel.series) > 1:
+        axes.legend(loc="upper right" if panel.logarithmic else "best", fontsize=8)

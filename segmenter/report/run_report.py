@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from segmenter.corpus.characters import graphemes, words_of
+from segmenter.corpus.characters import graphemes
 from segmenter.mcmc.chain import Record
 from segmenter.report import mistakes
 from segmenter.report.excerpts import EXCERPT_SIZE, SegmentedText, TaggedText
@@ -74,17 +74,16 @@ def _curves(history: list[Record], metrics: Record) -> list[Panel]:
 
 
 def _segmentation(text: SegmentedText, panels: list[Panel]) -> dict[str, Any]:
-    count = int(np.searchsorted(np.cumsum(list(map(len, text.lines))), EXCERPT_SIZE)) + 1
-    rows = [row for row, line in enumerate(text.lines[:count]) if words_of(line)]
-    found = [words_of(text.space(text.lines[row])) for row in rows]
-    gold = [words_of(text.gold[row]) for row in rows] if text.gold else None
+    found, gold = text.excerpt
     lexicons = {"found": Counter(chain.from_iterable(found))}
     if gold:
         lexicons["gold"] = Counter(chain.from_iterable(gold))
     panels += _lexicon_panels(lexicons)
     commonest = (text.lexicon or lexicons["found"]).most_common(_SEGMENTS)
     return {
-        "excerpt": len(rows) if count < len(text.lines) or text.lexicon is None else None,
+        "excerpt": len(found)
+        if sum(map(len, text.lines)) > EXCERPT_SIZE or not text.lexicon
+        else None,
         "segments": [
             (word.replace(" ", "␣"), n, not gold or word in lexicons["gold"])
             for word, n in commonest
@@ -95,7 +94,7 @@ def _segmentation(text: SegmentedText, panels: list[Panel]) -> dict[str, Any]:
         ],
         "contexts": _contexts(found, lexicons["found"]),
         "morphemes": list(islice(filter(str.strip, text.morphemes or ()), _SENTENCES)),
-        "mistakes": mistakes.segmentation_mistakes(found, gold, _MISTAKES) if gold else None,
+        "mistakes": {kind: found[:_MISTAKES] for kind, found in text.mistakes.items()},
     }
 
 

@@ -4,23 +4,27 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from segmenter.mcmc.chain import Record
+from segmenter.report.comparison import Comparison
 from segmenter.report.labels import is_percentage, label, shown
 from segmenter.report.pages import render
-from segmenter.report.plots import Panel, Series, image
+from segmenter.report.plots import Panel, Series, data_uri, image
 
 _COLUMNS = ("bpa", "token_fscore", "accuracy", "types", "log_joint", "sampling_seconds")
 
 
 @dataclass
 class Setting:
-    """The runs that differ only in their seed. `spread` is their standard deviation."""
+    """The runs that differ only in their seed. `spread` is their standard deviation, and `rank`
+    their place among the settings of the same corpus."""
 
+    corpus: str
     values: dict[str, str]
     folders: list[str]
     failed: int
     mean: Record
     spread: Record
     r_hat: float | None
+    rank: int | None = None
 
 
 @dataclass
@@ -51,7 +55,8 @@ class Summary:
     choices: list[Choice]
     failures: list[tuple[str, str, str]]
     has_reports: bool
-    caveat: str | None = None
+    caveat: str | None
+    comparison: Comparison | None
 
     def table(self) -> list[list[str]]:
         """A header, then a row a setting."""
@@ -60,7 +65,7 @@ class Summary:
         r_hat = any(setting.r_hat for setting in self.settings)
         return [["rank", *self.keys, "runs", *map(label, columns), *["R-hat"] * r_hat]] + [
             [
-                str(rank) if setting.folders else "-",
+                str(setting.rank or "-"),
                 *setting.values.values(),
                 str(len(setting.folders)) + f" ({setting.failed} failed)" * bool(setting.failed),
                 *(
@@ -71,7 +76,7 @@ class Summary:
                 ),
                 *[f"{setting.r_hat:.2f}" if setting.r_hat else ""] * r_hat,
             ]
-            for rank, setting in enumerate(self.settings, 1)
+            for setting in self.settings
         ]
 
 
@@ -104,6 +109,6 @@ def effects(summary: Summary) -> list[Panel]:
 
 
 def render_sweep(summary: Summary) -> str:
-    return render(
-        "sweep.html", title=f"Sweep {summary.name}", summary=summary, plots=image(effects(summary))
-    )
+    table = summary.comparison
+    plots = data_uri(table.svg()) if table else image(effects(summary))
+    return render("sweep.html", title=f"Sweep {summary.name}", summary=summary, plots=plots)

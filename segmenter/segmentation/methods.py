@@ -47,6 +47,8 @@ class Problem:
         The seed, the callback and the checkpoint, and how to run a chain if there is one.
     rules
         Those that made the corpus.
+    examples
+        The supervised sentences by themselves, each as often as it was given.
     """
 
     corpus: Corpus
@@ -55,6 +57,7 @@ class Problem:
     score: Score
     progress: Progress = unobserved
     rules: TextRules = TextRules()
+    examples: Corpus | None = None
 
 
 @dataclass(frozen=True)

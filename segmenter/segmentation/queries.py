@@ -17,6 +17,7 @@ _DOUBTFUL = 0.003
 _POWER, _LEFT_OVER = 0.7, 0.3
 # Reading a sentence costs about this many letters more than it has.
 _OVERHEAD = 15
+_CANDIDATES = 2000
 
 
 def most_instructive(corpus: Corpus, doubts: Array, count: int) -> list[int]:
@@ -25,14 +26,16 @@ def most_instructive(corpus: Corpus, doubts: Array, count: int) -> list[int]:
     reach = 4 if corpus.entropy() < 4 else 3
     spans = (sites + 1 - reach, sites + 1), (sites + 1, sites + 1 + reach)
     sides = [span_keys(corpus.units, *np.clip(span, 0, len(corpus))) for span in spans]
-    _, groups = np.unique(np.stack((sides[0], ~sides[1]), axis=1), return_inverse=True)
+    # Groups are the keys' leading bits. The few that collide cost less than sorting would.
+    shift = np.uint64(64 - min(len(sites).bit_length() + 4, 24))
+    groups = (np.stack((sides[0], ~sides[1]), axis=1).ravel() >> shift).astype(np.int64)
     # A draft is too sure of itself, so small doubts count for more than their size.
-    groups, weights = groups.ravel(), np.repeat(np.sqrt(doubts[sites]), 2)
+    weights = np.repeat(np.sqrt(doubts[sites]), 2)
     worth = np.bincount(groups, weights) ** _POWER
     edges, costs = 2 * np.searchsorted(sites, corpus.offsets), np.diff(corpus.offsets) + _OVERHEAD
     sums = np.append(0, np.cumsum(weights * worth[groups]))
     heap = [(-v, k) for k, v in enumerate((np.diff(sums[edges]) / costs).tolist()) if v > 0]
-    heapq.heapify(heap)
+    heap = sorted(heap)[: max(_CANDIDATES, 4 * count)]
     chosen: list[int] = []
     covered = np.zeros(len(worth), bool)
     while heap and len(chosen) < count:

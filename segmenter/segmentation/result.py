@@ -36,11 +36,14 @@ class Segmentation:
         A record for the initial state and for each iteration.
     candidates
         The starts that `EMInit` tried.
+    corrected
+        The indices of the lines that were given as corrections, and so are not scored.
     """
 
     metrics: Record
     history: list[Record] = field(repr=False)
     candidates: list[Record] = field(repr=False)
+    corrected: list[int] = field(repr=False)
     _text: Text = field(repr=False)
     _labels: Array = field(repr=False)
     _marginals: Array = field(repr=False)

@@ -1,5 +1,6 @@
 """Scores of a segmentation, as wordseg defines them."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -31,6 +32,11 @@ def _count_exact_tokens(labels: Array, gold: Array) -> int:
 
 def token_fscore(labels: Array, gold: Array) -> float:
     return 2 * _count_exact_tokens(labels, gold) / int(labels.sum() + gold.sum())
+
+
+def _pairs_within_words(bits: Array) -> int:
+    lengths = np.diff(np.flatnonzero(bits), prepend=-1)
+    return int((lengths * (lengths - 1) // 2).sum())
 
 
 def _ratio(part: float, whole: float) -> float:
@@ -73,26 +79,45 @@ class Scorer:
 
     def __call__(self, labels: Array, words: WordTypes | None = None) -> Record:
         """Of a bit for each unit. `words` may save counting the types again."""
-        if self.unit_ends is None:
-            return self._of_characters(labels, words)
-        bits = np.zeros_like(self.gold)
-        bits[self.unit_ends] = labels
-        return self._of_characters(bits)
+        return self._of_characters(self._bits(labels), words if self.unit_ends is None else None)
+
+    def rand_index(self, labels: Array) -> Record:
+        return self._rand_index(self._bits(labels))
 
     def of_lines(self, predicted: Sequence[str]) -> Record:
-        return self._of_characters(alignment.character_bits(predicted))
+        bits = alignment.character_bits(predicted)
+        return self._of_characters(bits) | self._rand_index(bits)
 
-    def _sites(self, bits: Array) -> int:
+    def _bits(self, labels: Array) -> Array:
+        """One for each character."""
         if self.unit_ends is None:
-            return len(bits) - self.sentences
+            return labels
+        bits = np.zeros_like(self.gold)
+        bits[self.unit_ends] = labels
+        return bits
+
+    def _sites(self, bits: Array) -> Array | slice:
+        """The characters that end a unit, or a word of either side."""
+        if self.unit_ends is None:
+            return slice(None)
         used = bits | self.gold
         used[self.unit_ends] = 1
-        return int(np.count_nonzero(used)) - self.sentences
+        return used.view(bool)
+
+    def _rand_index(self, bits: Array) -> Record:
+        """Of the two ways to group the units into tokens, adjusted for chance."""
+        sites = self._sites(bits)
+        found, gold = bits[sites], self.gold[sites]
+        own, truth, both = map(_pairs_within_words, (found, gold, found | gold))
+        expected = _ratio(own * truth, math.comb(len(gold), 2))
+        room = (own + truth) / 2 - expected
+        return {"adjusted_rand_index": (both - expected) / room if room else 1.0}
 
     def _of_characters(self, bits: Array, words: WordTypes | None = None) -> Record:
         words = words or count_types(self.table, bits)
         types, tokens = len(words.counts), int(words.counts.sum())
-        ends, gold_tokens, sites = self.sentences, self.gold_tokens, self._sites(bits)
+        ends, gold_tokens = self.sentences, self.gold_tokens
+        sites = len(bits[self._sites(bits)]) - ends
         right = int(np.count_nonzero(bits & self.gold))
         right_types = int(np.count_nonzero(find_all(self.gold_table, words.starts, words.ends)))
         return {

@@ -80,8 +80,8 @@ class Supervised:
         The same with the constraints of the rules alone.
     free
         The text's sentences that are not corrected.
-    corrected
-        One sentence for each distinct correction.
+    given
+        A sentence for each correction.
     unmatched
         The appended ones, with spaces.
     """
@@ -89,8 +89,12 @@ class Supervised:
     corpus: Corpus
     unpinned: Corpus
     free: Array
-    corrected: Array
+    given: Array
     unmatched: list[str]
+
+    @property
+    def corrected(self) -> Array:
+        return np.unique(self.given)
 
     def in_alphabet(self, alphabet: tuple[str, ...]) -> "Supervised":
         corpus, unpinned = (replace(c, alphabet=alphabet) for c in (self.corpus, self.unpinned))
@@ -128,7 +132,7 @@ def supervise(text: Text, supervised: Sequence[Segmented], rules: TextRules) -> 
         joined,
         replace(joined, constraints=np.concatenate((corpus.constraints, ruled))),
         np.flatnonzero(~pinned),
-        np.array(sorted(numbers.values())),
+        np.array([numbers[bare(as_line(words))] for words in sentences]),
         unmatched,
     )
 

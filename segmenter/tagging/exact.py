@@ -1,15 +1,15 @@
-"""Exact inference in the HMM: what sampling is measured against."""
+"""Exact inference in the bigram HMM: what sampling is measured against."""
 
 import numpy as np
 
 from segmenter.arrays import Array
 from segmenter.jit import kernel
-from segmenter.tagging.hmm import Trellis
+from segmenter.tagging.model import Trellis
 
 
 @kernel
 def _score(trellis: Trellis, labels: Array, scores: Array) -> None:
-    words, offsets, transition, emission = trellis
+    words, offsets, transition, emission = trellis[:4]
     edge = len(transition) - 1
     for sentence in range(len(scores)):
         previous, total = edge, 0.0
@@ -28,7 +28,7 @@ def log_probabilities(trellis: Trellis, labels: Array) -> Array:
 
 @kernel
 def _viterbi(trellis: Trellis, best: Array, labels: Array) -> None:
-    words, offsets, transition, emission = trellis
+    words, offsets, transition, emission = trellis[:4]
     tags = len(transition) - 1
     for sentence in range(len(offsets) - 1):
         first, length = offsets[sentence], offsets[sentence + 1] - offsets[sentence]

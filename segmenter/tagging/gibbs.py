@@ -13,7 +13,7 @@ from segmenter.jit import inline, kernel, rarely, record, vectorised
 from segmenter.mcmc.chain import Chain, Record
 from segmenter.storage import expect
 from segmenter.tagging.exact import log_probabilities
-from segmenter.tagging.hmm import Trellis
+from segmenter.tagging.model import Trellis
 
 # Tempered factors are raised to at least exp(_FLOOR), so that a product of three is still a
 # normal double. That cannot be seen in a total above _TRUSTED; any other is redone in logarithms.

@@ -13,7 +13,6 @@ from segmenter.pipeline.data.corpora import CORPORA
 from tests.helpers import ROOT, SAMPLES, STORIES, mlflow_runs, read_table
 
 NO_RULES = {"digraphs": [], "rules": [], "patterns": [], "letters": []}
-PRESETS = ("experiment=best", "experiment=universal")
 
 
 def options(*groups):
@@ -22,6 +21,10 @@ def options(*groups):
         for group in groups
         for path in sorted((ROOT / "conf" / group).glob("*.yaml"))
     ]
+
+
+def preset_of(option):
+    return OmegaConf.load(ROOT / "conf" / f"{option.replace('=', '/')}.yaml")
 
 
 @pytest.fixture
@@ -105,11 +108,11 @@ def test_every_corpus(cli, name, request):
 
 
 @pytest.mark.parametrize(
-    "study", [option for option in options("experiment") if option not in PRESETS]
+    "study", [option for option in options("experiment") if "hydra" in preset_of(option)]
 )
 @pytest.mark.parametrize("grid", ["narrow", pytest.param("whole", marks=pytest.mark.slow)])
 def test_every_study_at_a_tiny_size(cli, small, study, grid):
-    preset = OmegaConf.load(ROOT / "conf" / f"{study.replace('=', '/')}.yaml")
+    preset = preset_of(study)
     swept = preset.hydra.sweeper.params
     assert len(swept) > 0
     # Hydra takes most of a second a job, so CI sweeps only the first key or group.

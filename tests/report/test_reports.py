@@ -62,14 +62,14 @@ def test_mistakes_are_sorted_into_kinds():
     kinds = mistakes.segmentation_mistakes(found, gold, 10)
     assert [
         (m.found, m.gold, m.count)
-        for kind in (kinds.under, kinds.over, kinds.crossing)
+        for kind in (kinds["under"], kinds["over"], kinds["crossing"])
         for m in kind
     ] == [
         ("ofthe", "of the", 2),
         ("cat s", "cats", 1),
         ("do gran", "dog ran", 1),
     ]
-    assert kinds.over[0].context == ("ofthe", "cat s", "")
+    assert kinds["over"][0].context == ("ofthe", "cat s", "")
     assert mistakes.marked(found[0], gold[0]) == [
         ("of", "missed"),
         ("the", "right"),

@@ -84,7 +84,7 @@ def apply_segmenter(task: Task, model: Segmenter) -> Outcome:
 
 
 def apply_tagger(task: Task, model: Tagger) -> Outcome:
-    sentences, ahead = tee(Inputs(task.config, streaming=True).to_tag())
+    sentences, ahead = tee((inputs := Inputs(task.config, streaming=True)).to_tag())
     pairs = zip(model.viterbi(words for words, _ in ahead), sentences, strict=True)
     kept: list[tuple[list[str], tuple[list[str], list[str | None] | None]]] = []
     pairs_kept = _kept(pairs, kept, lambda pair: 20 * len(pair[0]) if pair[1][1] is None else None)
@@ -92,9 +92,10 @@ def apply_tagger(task: Task, model: Tagger) -> Outcome:
         task.folder / "tagged.txt",
         (tagged.format_tagged(words, tags) for tags, (words, _) in pairs_kept),
     )
+    outputs.write_conllu(task.folder, inputs, model.tags)
     text = TaggedText(
         [words for _, (words, _) in kept],
         [tags for tags, _ in kept],
         known([gold for _, (_, gold) in kept]),
     )
-    return Outcome(text.scores(), text)
+    return Outcome(text.scores(model.knows), text)

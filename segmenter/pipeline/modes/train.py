@@ -53,7 +53,13 @@ def train_segmenter(task: Task) -> Outcome:
     model.save(folder / "model.npz")
     gold = word_level(study.gold, model.morphemes)
     text = SegmentedText(
-        marked, gold, separator, model.spaces == "symbol", result.lexicon, morphemes
+        marked,
+        gold,
+        separator,
+        model.spaces == "symbol",
+        result.lexicon,
+        morphemes,
+        result.corrected,
     )
     metrics = result.metrics | task.judge.ratio_metrics(result.lexicon)
     return Outcome(metrics, text, result.history, result.candidates, remark)
@@ -63,7 +69,7 @@ def train_tagger(task: Task) -> Outcome:
     model, inputs = settings.build_tagger(task.config), Inputs(task.config)
     if not inputs.data["test"]:
         raise InputError(
-            "model=hmm data=file needs data.test=FILE, the text to tag, besides data.path"
+            "a tagger with data=file needs data.test=FILE, the text to tag, besides data.path"
         )
     model.fit(inputs.training_tags())
     test = list(inputs.to_tag())
@@ -76,6 +82,7 @@ def train_tagger(task: Task) -> Outcome:
         checkpoint_seconds=task.config["checkpoint"]["seconds"],
     )
     writing.write_text(task.folder / "tagged.txt", map(tagged.format_tagged, words, result.tags))
+    outputs.write_conllu(task.folder, inputs, model.tags)
     model.save(task.folder / "model.npz")
     return Outcome(
         result.metrics, TaggedText(words, result.tags, gold, model.viterbi(words)), result.history

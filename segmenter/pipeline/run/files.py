@@ -7,15 +7,24 @@ from pathlib import Path
 from segmenter.errors import InputError
 
 CHECKPOINT, DRAFT = "checkpoint.npz", "draft.npz"
+TALLIES = "tallies.csv"
 _LOCK = ".lock"
 _TEXTS = ("segmented", "morphemes", "boundaries", "probabilities", "corrections", "tagged")
-_TABLES = ("history", "candidates", "lexicon", "uncertain", "changed_lines", "changed_words")
+_TABLES = (
+    "history",
+    "candidates",
+    "lexicon",
+    "uncertain",
+    "changed_lines",
+    "changed_words",
+    "errors",
+)
 # All that a run may write, besides run.json and its checkpoint.
 OUTPUTS = (
     *(f"{name}.txt" for name in _TEXTS),
     *(f"{name}.csv" for name in _TABLES),
     *(f"segmented.{suffix}" for suffix in ("csv", "tsv", "eaf", "toolbox")),
-    *("metrics.json", "model.npz", DRAFT, "report.html"),
+    *("metrics.json", "model.npz", DRAFT, "report.html", "stats.json", "tagged.conllu", TALLIES),
 )
 
 

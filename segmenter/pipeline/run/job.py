@@ -14,7 +14,7 @@ from segmenter.pipeline import console, modes, settings
 from segmenter.pipeline.data.corpora import CORPORA
 from segmenter.pipeline.modes.task import Outcome, Task
 from segmenter.pipeline.run import journal, outputs, writing
-from segmenter.pipeline.run.files import CHECKPOINT, DRAFT, outputs_in
+from segmenter.pipeline.run.files import CHECKPOINT, DRAFT, TALLIES, outputs_in
 from segmenter.pipeline.run.run_file import FAILED, FINISHED, KILLED, NAME, RunFile
 from segmenter.pipeline.run.selection import Judge
 from segmenter.pipeline.run.stopping import stop
@@ -151,6 +151,12 @@ class Job:
             writing.write_records(folder / "candidates.csv", outcome.candidates)
         if outcome.history:
             writing.write_records(folder / "history.csv", outcome.history)
+        if outcome.text.gold:
+            outputs.write_errors(folder, outcome.text.mistakes)
+        if outcome.text.gold and run.sweep:
+            writing.write_table(
+                folder / TALLIES, ("right", "found", "gold"), outcome.text.tallies()
+            )
         if run.config["report"]:
             page = render_run(
                 run.name, run.parameters, outcome.metrics, outcome.history, outcome.text

@@ -10,12 +10,12 @@ from omegaconf.errors import OmegaConfBaseException
 
 from segmenter.errors import InputError
 from segmenter.pipeline import console, keys, settings
-from segmenter.pipeline.config import GROUPS, Config, flatten
+from segmenter.pipeline.config import GROUPS, Choices, Config, flatten
 from segmenter.pipeline.run.files import CHECKPOINT, DRAFT, OUTPUTS, owning
 from segmenter.pipeline.run.job import Job
 from segmenter.pipeline.run.run_file import FINISHED, NAME, RUNNING, RunFile
 from segmenter.pipeline.run.stopping import stop
-from segmenter.pipeline.sweep import summary, watcher
+from segmenter.pipeline.sweep import runs, watcher
 from segmenter.pipeline.tracking import store
 from segmenter.pipeline.tracking.tracker import Tracker
 
@@ -42,8 +42,8 @@ def run_job(composed: DictConfig) -> float:
         with owning(folder):
             _check_replaceable(folder, config)
             if not sweep or hydra.job.num == 0:
-                keys.question(config, named)
-            run = RunFile(config, choices, overrides, summary.tag_of(sweep) if sweep else None)
+                keys.question(config, choices, named)
+            run = RunFile(config, choices, overrides, runs.tag_of(sweep) if sweep else None)
             objective = Job(run, folder, sweep, f"#{hydra.job.num}" if sweep else None).execute()
         return _for_sweeper(objective, hydra.sweeper)
     except (InputError, OmegaConfBaseException) as error:
@@ -59,7 +59,7 @@ def _for_sweeper(objective: float, sweeper: DictConfig) -> float:
     return math.inf if "minimize" in str(sweeper.direction) else -math.inf
 
 
-def _revision(config: Config, named: list[str]) -> tuple[Config, dict[str, str | None]]:
+def _revision(config: Config, named: list[str]) -> tuple[Config, Choices]:
     """The config and choices of the run that is to be revised, with the new supervision."""
     folder = Path(config["revise"])
     run, given = RunFile.read(folder), dict(flatten(config))
@@ -102,7 +102,7 @@ def _resume(config: Config, named: list[str]) -> float:
         key: value for key, value in config["tracking"].items() if f"tracking.{key}" in named
     }
     top, objective = Path(config["resume"]), math.nan
-    folders = [top] if (top / NAME).exists() else list(summary.jobs(top)) or [top]
+    folders = [top] if (top / NAME).exists() else list(runs.jobs(top)) or [top]
     for folder in folders:
         RunFile.read(folder)  # before a lock is put into what may be no run's folder
         with owning(folder):
@@ -113,7 +113,7 @@ def _resume(config: Config, named: list[str]) -> float:
                 continue
             run.status, run.error = RUNNING, None
             objective = Job(run, folder, None, None).execute()
-        if folder in summary.jobs(folder.parent):
+        if folder in runs.jobs(folder.parent):
             watcher.summarise(folder.parent)
     return objective
 

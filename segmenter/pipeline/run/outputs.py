@@ -1,17 +1,22 @@
 """Writing a run's results."""
 
 import json
+from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from segmenter.arrays import Array
+from segmenter.corpus import tagged
 from segmenter.corpus.characters import nfc
 from segmenter.corpus.documents.document import Document
+from segmenter.corpus.lines import stream_lines
+from segmenter.corpus.sources import Sources
 from segmenter.mcmc.chain import Record
 from segmenter.pipeline.run.writing import write_lines, write_table
 from segmenter.report.excerpts import around
+from segmenter.report.mistakes import Mistake
 from segmenter.segmentation.changes import Changes
 from segmenter.segmentation.result import Segmentation
 from segmenter.storage import replacing
@@ -62,3 +67,23 @@ def write_changes(folder: Path, found: Changes) -> None:
     rows = ((row + 1, before, after) for row, before, after in found.lines)
     write_table(folder / "changed_lines.csv", ("line", "before", "after"), rows)
     write_table(folder / "changed_words.csv", ("word", "change"), found.words.items())
+
+
+def write_conllu(folder: Path, inputs: Sources, tags: Collection[str]) -> None:
+    """The tags of tagged.txt in a copy of the input, if that is CoNLL-U and can be read again."""
+    (path, form, _), tagset = inputs.file_to_tag, inputs.data["tagset"]
+    if form == "conllu" and Path(path).is_file():
+        if tagset == "none":
+            tagset = "upos" if tagged.UPOS.issuperset(tags) else "xpos"
+        rows = filter(None, stream_lines(folder / "tagged.txt"))
+        found = (row.rpartition("\t")[2] for row in rows)
+        write_lines(folder / "tagged.conllu", tagged.retagged(inputs.lines(path), found, tagset))
+
+
+def write_errors(folder: Path, tables: Mapping[str, list[Mistake]]) -> None:
+    rows = (
+        (kind, each.count, each.found, each.gold, " ".join(filter(None, each.context)))
+        for kind, mistakes in tables.items()
+        for each in mistakes
+    )
+    write_table(folder / "errors.csv", ("kind", "count", "found", "gold", "example"), rows)

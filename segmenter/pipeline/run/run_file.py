@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from segmenter.errors import InputError
-from segmenter.pipeline.config import Config, brought_up_to_date, flatten
+from segmenter.pipeline.config import Choices, Config, brought_up_to_date, flatten
 from segmenter.pipeline.tracking.store import masked
 from segmenter.storage import replacing
 
@@ -26,7 +26,7 @@ class RunFile:
     """
 
     config: Config
-    choices: dict[str, str | None]
+    choices: Choices
     overrides: list[str]
     sweep: str | None
     status: str = RUNNING

@@ -28,6 +28,7 @@ _SCORES = [
     for name in ("token", "type", "boundary_all", "boundary_noedge")
     for part in ("precision", "recall", "fscore")
 ]
+_SCORES += ["adjusted_rand_index", "unknown_accuracy"]
 _DEFAULTS = ("ratio_gap", "bpa", "accuracy", "log_joint")
 _REFERENCES = {"sample": "sample", "brent": "brent", "cbt": "cbt_spaces", "ewt_text": "ewt_text"}
 

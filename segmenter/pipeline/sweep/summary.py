@@ -1,23 +1,18 @@
 """A sweep's runs, grouped into settings and ranked."""
 
-import csv
 import json
 import math
-import re
-import zlib
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
 
-from segmenter.errors import InputError
-from segmenter.mcmc.chain import Record
 from segmenter.mcmc.convergence import split_r_hat
 from segmenter.pipeline.config import sign
-from segmenter.pipeline.run.run_file import FINISHED, NAME, RunFile
+from segmenter.pipeline.run.run_file import FINISHED
+from segmenter.pipeline.sweep import table
+from segmenter.pipeline.sweep.runs import Run, corpus_names, jobs
 from segmenter.report.sweep_report import Choice, Setting, Summary
 
 # Joints are comparable only between runs that agree on these.
@@ -28,65 +23,37 @@ _MIXED_MODELS = (
 )
 
 
-@dataclass
-class _Run:
-    folder: Path
-    file: RunFile
-
-    @property
-    def values(self) -> dict[str, str]:
-        pairs = (override.partition("=") for override in self.file.overrides)
-        return {key.lstrip("+"): value.strip("'\"") for key, _, value in pairs}
-
-    def metrics(self) -> Record:
-        return json.loads((self.folder / "metrics.json").read_text("utf-8"))
-
-    def constant_tau_joints(self) -> list[float] | None:
-        if not (self.folder / "history.csv").exists():
-            return None
-        with (self.folder / "history.csv").open(encoding="utf-8", newline="") as file:
-            sampled = (row for row in csv.DictReader(file) if row.get("log_joint"))
-            rows = [(row.get("tau"), float(row["log_joint"])) for row in sampled]
-        return [joint for _, joint in rows] if len({tau for tau, _ in rows}) == 1 else None
-
-
-def tag_of(sweep: Path) -> str:
-    """A folder that is named by the time is unique; another's name gets a hash of its path."""
-    if re.fullmatch(r"[\d_-]{20,}", sweep.name):
-        return sweep.name
-    return f"{sweep.name}#{zlib.crc32(bytes(sweep.absolute())):08x}"
-
-
-def jobs(sweep: Path) -> dict[Path, RunFile]:
-    """Whatever else has the name of a run's file is passed over."""
-    found = {}
-    for path in sorted(sweep.rglob(NAME), key=lambda path: (len(str(path)), path)):
-        with suppress(InputError):
-            run = RunFile.read(path.parent)
-            # The folder may have moved since it was tagged.
-            if run.sweep and re.fullmatch(re.escape(sweep.name) + r"(#\w{8})?", run.sweep):
-                found[path.parent] = run
-    return found
-
-
 def collect(sweep: Path) -> Summary:
-    runs = [_Run(folder, file) for folder, file in jobs(sweep).items()]
+    runs = [Run(folder, file) for folder, file in jobs(sweep).items()]
     named = dict.fromkeys(key for run in runs for key in run.values if key != "seed")
     keys = [key for key in named if len({run.values.get(key) for run in runs}) > 1]
-    groups: dict[tuple[str, ...], list[_Run]] = {}
+    groups: dict[tuple[str, ...], list[Run]] = {}
     for run in runs:
         groups.setdefault(tuple(run.values.get(key, "") for key in keys), []).append(run)
-    settings = [
-        _setting(sweep, dict(zip(keys, values, strict=True)), group)
+    names = corpus_names(runs)
+    asked = [
+        _setting(sweep, names[group[0].corpus], dict(zip(keys, values, strict=True)), group)
         for values, group in groups.items()
     ]
-
     finished = [run.file for run in runs if run.file.status == FINISHED]
     objective = next((file.objective for file in finished if file.objective), None)
-    if objective:
-        settings.sort(key=lambda setting: -_merit(setting, objective))
+    # BPA rewards a method for cutting too little, which matters most between methods.
+    methods_differ = len({run.method for run in runs}) > 1
+    words = "token_fscore" if methods_differ else "bpa"
+    if objective == "bpa" and finished[0].config["objective"] is None:
+        objective = words
     models = {json.dumps([file.config.get(key) for key in _MODEL_KEYS]) for file in finished}
-    criteria = ["bpa", "accuracy", "ratio_gap", *["log_joint"] * (len(models) == 1)]
+    one_model = len(models) <= len(names)
+    criteria = [words, "accuracy", "ratio_gap", *["log_joint"] * one_model]
+    settings, choices = [], []
+    for corpus in names.values():
+        rivals = [setting for setting in asked if setting.corpus == corpus]
+        if objective:
+            rivals.sort(key=lambda setting: -_merit(setting, objective))
+        for rank, setting in enumerate(rivals, 1):
+            setting.rank = rank if setting.mean else None
+        settings += rivals
+        choices += _choices(rivals, criteria)
     failures = [
         (str(run.folder.relative_to(sweep)), run.file.name, run.file.error or "not finished")
         for run in runs
@@ -97,10 +64,11 @@ def collect(sweep: Path) -> Summary:
         keys,
         objective,
         settings,
-        _choices(settings, criteria),
+        choices,
         failures,
         all(file.config["report"] for file in finished),
-        _MIXED_MODELS if objective == "log_joint" and len(models) > 1 else None,
+        _MIXED_MODELS if objective == "log_joint" and not one_model else None,
+        table.comparison(sweep, asked) if methods_differ or len(names) > 1 else None,
     )
 
 
@@ -108,12 +76,13 @@ def _merit(setting: Setting, criterion: str) -> float:
     return sign(criterion) * setting.mean[criterion] if criterion in setting.mean else -math.inf
 
 
-def _setting(sweep: Path, values: dict[str, str], runs: list[_Run]) -> Setting:
+def _setting(sweep: Path, corpus: str, values: dict[str, str], runs: list[Run]) -> Setting:
     finished = [run for run in runs if run.file.status == FINISHED]
     metrics = [run.metrics() for run in finished]
     columns = {key: [each[key] for each in metrics] for key in (metrics[0] if metrics else ())}
     chains = [joints for run in finished if (joints := run.constant_tau_joints())]
     return Setting(
+        corpus,
         values,
         [str(run.folder.relative_to(sweep)) for run in finished],
         len(runs) - len(finished),
@@ -130,7 +99,7 @@ def _choices(settings: list[Setting], criteria: list[str]) -> list[Choice]:
         for criterion in criteria
         if any(criterion in setting.mean for setting in settings)
     }
-    gold = next((key for key in ("bpa", "accuracy") if key in picks), None)
+    gold = next((key for key in ("bpa", "token_fscore", "accuracy") if key in picks), None)
     return [
         Choice(
             criterion,
@@ -143,16 +112,17 @@ def _choices(settings: list[Setting], criteria: list[str]) -> list[Choice]:
 
 
 def rows(summary: Summary) -> list[dict[str, Any]]:
-    """summary.csv: a row a setting, the best first."""
+    """summary.csv: a row a setting, corpus by corpus, the best first."""
     ranks = {
-        choice.criterion: sorted(
-            summary.settings, key=lambda setting: -_merit(setting, choice.criterion)
+        (choice.setting.corpus, choice.criterion): sorted(
+            (setting for setting in summary.settings if setting.corpus == choice.setting.corpus),
+            key=lambda setting: -_merit(setting, choice.criterion),
         )
         for choice in summary.choices
     }
     return [
         {
-            "rank": rank if setting.mean else None,
+            "rank": setting.rank,
             **setting.values,
             "runs": len(setting.folders),
             "failed": setting.failed,
@@ -164,10 +134,10 @@ def rows(summary: Summary) -> list[dict[str, Any]]:
             "r_hat": setting.r_hat,
             **{
                 f"rank_by_{key}": order.index(setting) + 1
-                for key, order in ranks.items()
-                if key in setting.mean
+                for (corpus, key), order in ranks.items()
+                if corpus == setting.corpus and key in setting.mean
             },
             "folders": " ".join(setting.folders),
         }
-        for rank, setting in enumerate(summary.settings, 1)
+        for setting in summary.settings
     ]

@@ -17,6 +17,7 @@ from typing import Any
 
 from segmenter import __version__
 from segmenter.errors import InputError
+from segmenter.pipeline import collect_seldom
 from segmenter.pipeline.run.files import outputs_in
 from segmenter.pipeline.run.journal import JOURNAL, records
 from segmenter.pipeline.run.run_file import FINISHED, RUNNING, RunFile
@@ -134,6 +135,7 @@ def _serve() -> None:
         os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
+    collect_seldom()
     store.warm_up()
     mirror_of = cache(lambda folder, uri, session: Mirror(Path(folder), uri))
     while True:

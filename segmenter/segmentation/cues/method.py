@@ -37,6 +37,7 @@ class CueModel(SegmentationModel):
 
     weights: str | None = None
     jobs: int | None = None
+    ignores = ("init",)
 
     def __post_init__(self) -> None:
         if self.weights is not None:

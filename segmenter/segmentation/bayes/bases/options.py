@@ -77,6 +77,7 @@ class LearnedBase(Base):
     order: int = 4
     discount: float = 3.0
     refitted: ClassVar[bool] = True
+    ignores = ("model.beta",)
 
     def __post_init__(self) -> None:
         check_integer("base.order", self.order, 2, 6)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segmenter.arrays import Array, Arrays
+from segmenter.arrays import Array, Arrays, look_up
 from segmenter.errors import InputError
 from segmenter.jit import inline, kernel
 from segmenter.storage import expect, nest, require, unnest
@@ -40,13 +40,6 @@ class Level(NamedTuple):
             require((np.diff(found) > 0).all())
             parts += [found, expect(arrays[values], float, found.shape, 0, 1 + 1e-9)]
         return cls(*parts)
-
-
-def _look_up(keys: Array, values: Array, wanted: Array, default: float) -> Array:
-    if not len(keys):
-        return np.full(wanted.shape, default)
-    found = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-    return np.where(keys[found] == wanted, values[found], default)
 
 
 def check_order(order: int, radix: int) -> None:
@@ -136,8 +129,8 @@ class Spelling:
         probability = self.unigram[grams % radix]
         for length, level in enumerate(self.levels, 2):
             keys = grams % radix**length
-            backoff = _look_up(level.histories, level.backoff, keys // radix, 1.0)
-            probability = _look_up(level.grams, level.direct, keys, 0.0) + backoff * probability
+            backoff = look_up(level.histories, level.backoff, keys // radix, 1.0)
+            probability = look_up(level.grams, level.direct, keys, 0.0) + backoff * probability
         return probability
 
     def weights(self, grams: Grams) -> SpanWeights:

@@ -1,0 +1,3 @@
+# @package _global_
+# No preset, under a name that a sweep can list.
+{}

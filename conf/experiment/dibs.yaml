@@ -1,0 +1,4 @@
+# @package _global_
+# The baseline as a preset, so that one sweep can hold it and the others.
+defaults:
+  - override /model: dibs

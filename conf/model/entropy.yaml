@@ -1,0 +1,2 @@
+_target_: segmenter.BranchingEntropy
+max_length: 7

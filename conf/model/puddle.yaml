@@ -1,0 +1,2 @@
+_target_: segmenter.Puddle
+window: 2

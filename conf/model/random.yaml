@@ -1,0 +1,2 @@
+_target_: segmenter.RandomBoundaries
+p: 0.5

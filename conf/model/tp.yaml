@@ -1,0 +1,3 @@
+_target_: segmenter.TransitionalProbabilities
+measure: forward  # or backward, or mi
+threshold: relative  # or absolute
