@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, pairwise
 from typing import overload
 
 import numpy as np
@@ -153,7 +153,7 @@ class Tagger(Estimator):
             for number, block in enumerate(blocks(given, 20_000)):
                 labels = decode(self._trellis(block))
                 if number == 0:
-                    warn_of_unknown("words", self._unknown(block[:200]), 0.75)
+                    warn_of_unknown("words", self._unknown(block[:20]), 0.75)
                 yield from self._name(labels, block)
 
         return like_input(sentences, tagged())
@@ -177,8 +177,10 @@ class Tagger(Estimator):
         return self._trained.trellis([strings("sentences", words, "words") for words in sentences])
 
     def _name(self, labels: Array, sentences: Sequence[Words]) -> Iterator[list[str]]:
-        names = map(self.tags.__getitem__, labels.tolist())
-        return (list(islice(names, len(words))) for words in sentences)
+        names = np.array(self.tags, object)[labels].tolist()
+        return (
+            names[start:end] for start, end in pairwise(offsets_of(map(len, sentences)).tolist())
+        )
 
     def save(self, path: PathLike) -> None:
         """Write the model, for `segmenter.load`."""

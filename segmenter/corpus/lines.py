@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
-from itertools import starmap
+from itertools import repeat, starmap
 from pathlib import Path
 from typing import TypeVar
 
@@ -114,7 +114,7 @@ def checked(name: str, lines: Iterable[_Item], items: str = "lines") -> Iterator
 
 
 def strings(name: str, sentence: Sequence[str], items: str) -> Sequence[str]:
-    if isinstance(sentence, str) or not all(isinstance(item, str) for item in sentence):
+    if isinstance(sentence, str) or not all(map(isinstance, sentence, repeat(str))):
         raise InputError(f"each of {name} must be a list of {items}, not {sentence!r:.60}")
     return sentence
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from segmenter.arrays import Array
 from segmenter.corpus.corpus import Corpus
-from segmenter.segmentation.lexicon.span_index import span_keys
+from segmenter.corpus.span_index import span_keys
 
 _DOUBTFUL = 0.003
 _POWER, _LEFT_OVER = 0.7, 0.3

@@ -11,8 +11,8 @@ from segmenter.corpus.characters import ZERO_WIDTH_SPACE, nfc
 from segmenter.corpus.corpus import BREAK, JOIN, Corpus
 from segmenter.corpus.lines import Line
 from segmenter.corpus.rules import TextRules
+from segmenter.corpus.span_index import span_keys
 from segmenter.corpus.text import Text
-from segmenter.segmentation.lexicon.span_index import span_keys
 
 # Words with spaces between, or the words themselves.
 Segmented = str | Sequence[Line]

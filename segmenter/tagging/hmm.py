@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from segmenter.arrays import Array, Arrays
+from segmenter.arrays import Array, Arrays, offsets_of
 from segmenter.corpus.characters import nfc
 from segmenter.errors import check_positive
 from segmenter.storage import TINY, Header, expect, expect_names, require
@@ -43,7 +43,8 @@ class Tables(TaggingTables):
         ids, unknown = self.word_ids, self.word_ids[UNKNOWN]
         numbers = [ids.get(nfc(word), unknown) for words in sentences for word in words]
         distinct, rows = np.unique(np.array(numbers, int), return_inverse=True)
-        return self._trellis(sentences, rows, self.emission[distinct])
+        offsets, emission = offsets_of(filter(None, map(len, sentences))), self.emission[distinct]
+        return Trellis(rows.astype(np.int32), offsets, self.log_transition, np.log(emission))
 
     def contents(self) -> tuple[Header, Arrays]:
         arrays = {"transition": self.transition, "emission": self.emission}

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from segmenter.arrays import Array, Arrays, offsets_of
+from segmenter.arrays import Array, Arrays
 from segmenter.corpus.characters import nfc
 from segmenter.errors import InputError
 from segmenter.mcmc.chain import Chain
@@ -82,14 +82,9 @@ class TaggingTables(ABC):
         return numbered(self.words)
 
     @cached_property
-    def _log_transition(self) -> Array:
+    def log_transition(self) -> Array:
         with np.errstate(divide="ignore"):
             return np.log(self.transition)
-
-    def _trellis(self, sentences: Sequence[Sequence[str]], rows: Array, emission: Array) -> Trellis:
-        offsets = offsets_of(len(words) for words in sentences if len(words))
-        with np.errstate(divide="ignore"):
-            return Trellis(rows.astype(np.int32), offsets, self._log_transition, np.log(emission))
 
     def tag_ids(self, sentences: Sequence[Sequence[str | None]]) -> Array:
         ids = numbered(self.tags)

@@ -51,18 +51,19 @@ def _padded(trellis: Trellis, values: Array, edge: int) -> Array:
 
 
 def _path(trellis: Trellis) -> _Path:
-    possible = np.isfinite(trellis.emission)
-    counts = np.append(possible.sum(axis=1), 1)
-    words = _padded(trellis, trellis.words, len(possible))
+    possible = np.flatnonzero(np.isfinite(trellis.emission))
+    owners, tags = np.divmod(possible, edge := trellis.emission.shape[1])
+    counts = np.append(np.bincount(owners), 1)
+    words = _padded(trellis, trellis.words, len(trellis.emission))
     return _Path(
         offsets_of(counts)[words],
-        counts[words],
-        np.append(np.nonzero(possible)[1], possible.shape[1]),
-        np.append(trellis.emission[possible], 0.0),
-        np.append(trellis.company_rows[possible], 0),
+        own := counts[words],
+        np.append(tags, edge).astype(np.uint16),
+        np.append(trellis.emission.take(possible), 0.0),
+        np.append(trellis.company_rows.take(possible), 0).astype(np.uint32),
         trellis.company,
         trellis.transition,
-        offsets_of(counts[words] * np.roll(counts[words], 1)),
+        offsets_of(own * np.roll(own, 1)),
     )
 
 
@@ -78,17 +79,34 @@ def log_probabilities(trellis: Trellis, labels: Array) -> Array:
 
 
 @inline
-def _cell(path: _Path, t: int, u: int, v: int) -> int:
-    return path.cells[t] + u * path.counts[t] + v
+def _cell(path: _Path, t: int, u: int, v: int) -> np.uint64:
+    # Unsigned indices spare Numba's test for negative ones.
+    return np.uint64(path.cells[np.uint64(t)] + u * path.counts[np.uint64(t)] + v)
+
+
+@inline
+def _option(path: _Path, t: int, v: int) -> np.uint64:
+    return np.uint64(path.starts[np.uint64(t)] + v)
+
+
+@inline
+def _words(path: _Path, t: int, u: int, v: int) -> float:
+    """``log p(x_t | v) r_t(u, v)``, for choices among the possible tags."""
+    before, own, company = _option(path, t - 1, u), _option(path, t, v), path.company
+    looking_back = company[path.rows[own], 0, path.tags[before]]
+    return path.emission[own] + looking_back + company[path.rows[before], 1, path.tags[own]]
+
+
+@inline
+def _tags(path: _Path, t: int, s: int, u: int, v: int) -> float:
+    """``log p(v | s, u)``"""
+    first, second = path.tags[_option(path, t - 2, s)], path.tags[_option(path, t - 1, u)]
+    return path.transition[first, second, path.tags[_option(path, t, v)]]
 
 
 @inline
 def _step(path: _Path, t: int, s: int, u: int, v: int) -> float:
-    """``log p(v | s, u) p(x_t | v) r_t(u, v)``, for choices among the possible tags."""
-    u, v = path.starts[t - 1] + u, path.starts[t] + v
-    first, second, third = path.tags[path.starts[t - 2] + s], path.tags[u], path.tags[v]
-    company = path.company[path.rows[v], 0, second] + path.company[path.rows[u], 1, third]
-    return path.transition[first, second, third] + path.emission[v] + company
+    return _tags(path, t, s, u, v) + _words(path, t, u, v)
 
 
 @kernel
@@ -98,10 +116,10 @@ def _viterbi(path: _Path, best: Array, back: Array, tags: Array) -> None:
             for v in range(path.counts[t]):
                 top, chosen = -np.inf, 0
                 for s in range(path.counts[t - 2]):
-                    score = best[_cell(path, t - 1, s, u)] + _step(path, t, s, u, v)
-                    if score > top:
-                        top, chosen = score, s
-                best[_cell(path, t, u, v)], back[_cell(path, t, u, v)] = top, chosen
+                    score = best[_cell(path, t - 1, s, u)] + _tags(path, t, s, u, v)
+                    chosen, top = s if score > top else chosen, max(top, score)
+                cell = _cell(path, t, u, v)
+                best[cell], back[cell] = top + _words(path, t, u, v), chosen
         if path.cells[t + 1] - path.cells[t] == 1:
             best[path.cells[t]] = 0  # or rounding would depend on the sentences before
     u = v = 0

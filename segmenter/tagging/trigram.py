@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, repeat
 from typing import ClassVar
 
 import numpy as np
 
-from segmenter.arrays import Array, Arrays
+from segmenter.arrays import Array, Arrays, offsets_of
 from segmenter.corpus.characters import nfc
 from segmenter.errors import check_integer, check_positive
 from segmenter.storage import TINY, Header, expect, expect_names, require
@@ -20,7 +21,7 @@ from segmenter.tagging.model import (
     Trellis,
 )
 from segmenter.tagging.second_order import INFERENCE
-from segmenter.tagging.shapes import Guesser
+from segmenter.tagging.shapes import Guesser, Vocabulary
 
 MAX_TAGS = 250
 # A word cannot have a tag that is this much less likely than its first, nor more tags than this.
@@ -52,55 +53,64 @@ class TrigramTables(TaggingTables):
     strength: float
 
     @cached_property
-    def _usual(self) -> dict[str, int]:
-        return _usual_tags(self.words, self.emitted)
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary.of(self.words, self.emitted)
 
     @cached_property
     def _tag_counts(self) -> Array:
         return self.emitted.sum(axis=0, dtype=float)
 
-    def _rows(self, words: Sequence[str], counts: Array) -> Array:
+    def _log_emission(self, words: Sequence[str], counts: Array) -> Array:
         """``p(w | t) = (c(w, t) + strength p(t | shape)) / c(t)``"""
-        weights = counts + self.strength * self.guesser(words, self._usual)
-        ranks = np.argsort(np.argsort(-weights, axis=1, kind="stable"), axis=1)
-        likely = weights >= _NEGLIGIBLE * weights.max(axis=1, keepdims=True)
-        return weights * ((likely & (ranks < _MOST_TAGS)) | (counts > 0)) / self._tag_counts
+        weights = counts + self.strength * self.guesser(words, self._vocabulary)
+        least = _NEGLIGIBLE * weights.max(axis=1, keepdims=True)
+        if len(self.tags) > _MOST_TAGS:
+            least = np.maximum(least, np.sort(weights)[:, -_MOST_TAGS, None])
+        possible = (weights >= least) | (counts > 0)
+        return np.log(weights / self._tag_counts, np.full(weights.shape, -np.inf), where=possible)
 
     @cached_property
-    def _company_rows(self) -> Array:
-        return _company_rows(self.emitted)
+    def _known(self) -> tuple[Array, Array]:
+        """A trellis's `emission` and `company_rows`, for all the known words."""
+        return self._log_emission(self.words, self.emitted), _company_rows(self.emitted)
 
     def trellis(self, sentences: Sequence[Sequence[str]]) -> Trellis:
-        distinct: dict[str, int] = {}
-        rows = [distinct.setdefault(word, len(distinct)) for words in sentences for word in words]
-        words = list(map(nfc, distinct))
-        ids = np.array([self.word_ids.get(word, -1) for word in words], int)
-        counts, company = (
-            each[ids] * (ids >= 0)[:, None] for each in (self.emitted, self._company_rows)
+        words, known, new = list(chain.from_iterable(sentences)), self.word_ids, dict[str, int]()
+        ids = np.fromiter(map(known.get, words, repeat(-1)), np.int64, len(words))
+        missing = np.flatnonzero(ids < 0)
+        ids[missing] = [
+            known[word] if word in known else len(known) + new.setdefault(word, len(new))
+            for word in map(nfc, map(words.__getitem__, missing.tolist()))
+        ]
+        used = np.bincount(ids, minlength=len(known)) > 0
+        emission, company_rows = (each[used[: len(known)]] for each in self._known)
+        unseen = np.zeros((len(new), len(self.tags)), np.int32)
+        return Trellis(
+            (np.cumsum(used, dtype=np.int32) - 1)[ids],
+            offsets_of(filter(None, map(len, sentences))),
+            self.log_transition,
+            np.vstack((emission, self._log_emission(list(new), unseen))),
+            self.company,
+            np.vstack((company_rows, unseen)),
         )
-        trellis = self._trellis(sentences, np.array(rows), self._rows(words, counts))
-        return trellis._replace(company=self.company, company_rows=company)
 
     def contents(self) -> tuple[Header, Arrays]:
-        header = {"tags": self.tags, "words": self.words, "traits": self.guesser.names}
+        header = {"tags": self.tags, "words": self.words, "strength": self.strength}
         arrays = {"transition": self.transition, "emitted": self.emitted, "company": self.company}
-        return header | {"strength": self.strength}, arrays | {"weights": self.guesser.weights}
+        return header, arrays | {"traits": self.guesser.traits, "weights": self.guesser.weights}
 
     @classmethod
     def from_contents(cls, header: Header, arrays: Arrays) -> "TrigramTables":
-        tags, words, traits = (expect_names(header[key]) for key in ("tags", "words", "traits"))
+        tags, words = expect_names(header["tags"]), expect_names(header["words"])
+        traits = expect(arrays["traits"], np.uint64, (None,))
         transition = expect(arrays["transition"], float, (len(tags) + 1,) * 3, TINY, 1)
         emitted = expect(arrays["emitted"], np.int32, (len(words), len(tags)), 0)
-        weights = expect(arrays["weights"], np.float32, (len(traits), len(tags)), -1e4, 1e4)
+        weights = expect(arrays["weights"], np.float32, (len(traits) + 1, len(tags)), -1e4, 1e4)
         shape = int(_company_rows(emitted).max()) + 1, 2, len(tags) + 1
         company = expect(arrays["company"], float, shape, -50, 50)
         require(0 < len(tags) <= MAX_TAGS and emitted.any(axis=0).all())
         strength = TrigramModel(shape_strength=header["strength"]).shape_strength
         return cls(tags, words, transition, emitted, company, Guesser(traits, weights), strength)
-
-
-def _usual_tags(words: Sequence[str], emitted: Array) -> dict[str, int]:
-    return dict(zip(words, emitted.argmax(axis=1).tolist(), strict=True))
 
 
 def _company_rows(emitted: Array) -> Array:
@@ -157,7 +167,7 @@ class TrigramModel(TaggingModel):
         transition[:edge, edge, edge] = 1
         totals = emitted.sum(axis=1)
         rare = np.flatnonzero(totals <= max(self.rare, totals.min()))
-        shares, usual = emitted[rare] / totals[rare, None], _usual_tags(words, emitted)
-        guesser = Guesser.fit([words[k] for k in rare], shares, usual)
+        shares, known = emitted[rare] / totals[rare, None], Vocabulary.of(words, emitted)
+        guesser = Guesser.fit([words[k] for k in rare], shares, known)
         counted = emitted.astype(np.int32), _company(seen, self.smoothing)
         return TrigramTables(tags, words, transition, *counted, guesser, self.shape_strength)

@@ -7,9 +7,9 @@ import numpy as np
 
 from segmenter.arrays import Array, Arrays, positions_of
 from segmenter.corpus.corpus import Corpus
+from segmenter.corpus.span_index import span_keys
 from segmenter.errors import check_probability
 from segmenter.segmentation.baselines.baseline import CHAIN_KEYS, WORD_KEYS, Baseline
-from segmenter.segmentation.lexicon.span_index import span_keys
 from segmenter.segmentation.methods import Problem, Solution, TrainedModel
 from segmenter.storage import Header, expect, expect_names, require
 

@@ -13,10 +13,7 @@ import numpy as np
 
 from segmenter.arrays import Array, Arrays
 from segmenter.corpus.corpus import BREAK, JOIN, Corpus
-from segmenter.errors import check_integer
-from segmenter.jit import kernel
-from segmenter.segmentation.baselines.baseline import Baseline
-from segmenter.segmentation.lexicon.span_index import (
+from segmenter.corpus.span_index import (
     MISSING,
     SpanIndex,
     extended,
@@ -24,6 +21,9 @@ from segmenter.segmentation.lexicon.span_index import (
     number_of,
     span_keys,
 )
+from segmenter.errors import check_integer
+from segmenter.jit import kernel
+from segmenter.segmentation.baselines.baseline import Baseline
 from segmenter.segmentation.lexicon.substrings import UNIQUE, substring_ids
 from segmenter.segmentation.methods import Problem, TrainedModel
 from segmenter.storage import Header, expect, expect_names

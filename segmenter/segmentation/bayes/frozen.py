@@ -10,6 +10,7 @@ import numpy as np
 from segmenter.arrays import Array, Arrays, offsets_of, positions_of
 from segmenter.corpus.corpus import BREAK, FREE, Corpus
 from segmenter.corpus.scripts import unspaced_share
+from segmenter.corpus.span_index import span_keys
 from segmenter.segmentation.bayes import viterbi
 from segmenter.segmentation.bayes.bases.spelling import Grams, Spelling, fill_log_g0
 from segmenter.segmentation.bayes.chain import WordChain
@@ -21,7 +22,6 @@ from segmenter.segmentation.bayes.restaurants.franchise import (
 )
 from segmenter.segmentation.bayes.restaurants.seating import LEAST_LOG_G0
 from segmenter.segmentation.bayes.samplers import MAX_LENGTH
-from segmenter.segmentation.lexicon.span_index import span_keys
 from segmenter.segmentation.lexicon.word_table import WordTypes, find_all
 from segmenter.segmentation.methods import TrainedModel, WordList
 from segmenter.storage import (

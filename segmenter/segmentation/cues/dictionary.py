@@ -15,8 +15,7 @@ import numpy as np
 
 from segmenter.arrays import Array, Arrays, offsets_of, positions_of
 from segmenter.corpus.corpus import BREAK, JOIN, Corpus
-from segmenter.jit import inline, kernel
-from segmenter.segmentation.lexicon.span_index import (
+from segmenter.corpus.span_index import (
     MISSING,
     SpanIndex,
     extended,
@@ -24,6 +23,7 @@ from segmenter.segmentation.lexicon.span_index import (
     number_of,
     span_keys,
 )
+from segmenter.jit import inline, kernel
 from segmenter.storage import TINY, expect, expect_offsets
 
 _LONGEST = 40

@@ -14,11 +14,7 @@ import numpy as np
 
 from segmenter.arrays import Array, Arrays
 from segmenter.corpus.corpus import FREE, Corpus
-from segmenter.jit import inline, kernel
-from segmenter.segmentation.cues.conventions import Kind
-from segmenter.segmentation.cues.dictionary import NO_WORDS, Dictionary
-from segmenter.segmentation.cues.reading import SURE, symbols_of
-from segmenter.segmentation.lexicon.span_index import (
+from segmenter.corpus.span_index import (
     MISSING,
     SpanIndex,
     index_of,
@@ -26,6 +22,10 @@ from segmenter.segmentation.lexicon.span_index import (
     span_key,
     span_keys,
 )
+from segmenter.jit import inline, kernel
+from segmenter.segmentation.cues.conventions import Kind
+from segmenter.segmentation.cues.dictionary import NO_WORDS, Dictionary
+from segmenter.segmentation.cues.reading import SURE, symbols_of
 from segmenter.segmentation.lexicon.substrings import UNIQUE, substring_ids
 from segmenter.segmentation.methods import TrainedModel, WordList
 from segmenter.storage import Header, expect, expect_names, nest, unnest
