@@ -46,6 +46,7 @@ data:
 supervision:
   sentences: null
   words: null
+  phrases: null
   word_weight: 0.5
   whole_words: false
   encoding: null
@@ -86,15 +87,18 @@ hydra:
 
         experiment=universal data=file data.path=my.txt   the most accurate segmenter, on your text
         -m model.gamma=0.1,0.5 anneal=linear           a sweep, in parallel
-        model=hmm decode=mbr iterations=1000           tagging
+        -m experiment=tp,dibs,default,universal        a table that compares methods
+        model=trigram decode=mbr iterations=1000       tagging
+        mode=stats data=brent                          describe a corpus
         mode=apply model_path=RUN/model.npz data=file data.path=new.txt
         mode=evaluate predicted=out.txt data=brent     score any tool's output
         revise=RUN supervision.sentences=FILE          give a finished run more corrections
         resume=RUN                                     continue a run that was stopped
+        --correct RUN                                  correct a run in the browser
         --cut RUN/model.npz [FILE...]                  a filter, to standard output
         --ui                                           compare runs in the MLflow UI
         --learn-weights FOLDER FILE                    train model=cues again, on spaced texts
         --cfg job                                      every key and its value
 
-      Groups (every experiment but `universal` and `best` is a sweep):
+      Groups (docs/studies.md describes the experiments that are sweeps):
       $APP_CONFIG_GROUPS

@@ -83,6 +83,8 @@ class Fitting:
             raise InputError(
                 "gold and supervised sentences mark words by spaces, so spaces cannot be symbols"
             )
+        if known.phrases and not self.method.is_revised:
+            raise InputError("supervision.phrases needs experiment=universal")
         gold = self.gold
         sentences: Sequence[Segmented] = known.sentences
         if model.morphemes:
@@ -101,7 +103,7 @@ class Fitting:
             supervised.corpus, listed.corpus, plan, score, progress, self.rules, examples
         )
 
-        found = self._words(problem, supervised, listed)
+        found = self._words(problem, supervised, listed, known.phrases)
         metrics, inner = score.final(found.labels) | found.metrics, None
         if sentences:
             matched = len(sentences) - len(supervised.unmatched)
@@ -161,7 +163,9 @@ class Fitting:
         )
         return solve_once(self.method, problem) if once else self.method.solve(problem)
 
-    def _words(self, problem: Problem, supervised: Supervised, listed: WordList) -> Solution:
+    def _words(
+        self, problem: Problem, supervised: Supervised, listed: WordList, phrases: list[str]
+    ) -> Solution:
         pinned, corpus = supervised.corpus, supervised.unpinned
         if self.spaced:
             labels = (pinned.constraints == BREAK).astype(np.uint8)
@@ -178,7 +182,8 @@ class Fitting:
             draft = self.drafts.put("words", corpus, self.settings, log_odds_of(found))
         if self._tutor is None or len(self._tutor.corpus) != len(corpus):
             self._tutor = Tutor(corpus, tuple(self.rules.letters), draft, listed)
-        revised = self._tutor.revise(pinned.constraints, supervised.corrected)
+        parsed = supervision.phrases_in(phrases, self.rules, corpus.alphabet)
+        revised = self._tutor.revise(pinned.constraints, supervised.corrected, parsed)
         if found is None:
             return revised
         return replace(revised, metrics=found.metrics | revised.metrics, history=found.history)

@@ -1,10 +1,11 @@
-"""What a user knows besides the text: corrected sentences, and words."""
+"""What a user knows besides the text: corrected sentences, words and phrases."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from segmenter.api.scoring import spaced
 from segmenter.corpus import hyphens, word_lists
 from segmenter.corpus.alignment import unspaced
 from segmenter.corpus.lines import Line, checked
@@ -23,9 +24,15 @@ class Knowledge:
     sentences: list[Segmented] = field(default_factory=list)
     words: list[Line] = field(default_factory=list)
     counts: list[float] = field(default_factory=list)
+    phrases: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, sentences: Iterable[Segmented] | None, words: Words | None) -> "Knowledge":
+    def of(
+        cls,
+        sentences: Iterable[Segmented] | None,
+        words: Words | None,
+        phrases: Iterable[Line] = (),
+    ) -> "Knowledge":
         given = [] if words is None else list(checked("words", words))
         word_lists.check_entries(len(given), "words")
         units = [word for word in given if not isinstance(word, str)]
@@ -38,11 +45,15 @@ class Knowledge:
             [] if sentences is None else list(checked("supervised", sentences)),
             [*words, *units],
             [*words.values(), *[1.0] * len(units)],
+            spaced("phrases", phrases),
         )
 
     def __add__(self, more: "Knowledge") -> "Knowledge":
         return Knowledge(
-            self.sentences + more.sentences, self.words + more.words, self.counts + more.counts
+            self.sentences + more.sentences,
+            self.words + more.words,
+            self.counts + more.counts,
+            self.phrases + more.phrases,
         )
 
     def as_text(self, morphemes: bool) -> list[Line]:

@@ -40,7 +40,8 @@ from segmenter.segmentation.methods import (
     Progress,
     SegmentationModel,
 )
-from segmenter.segmentation.supervision import Segmented
+from segmenter.segmentation.supervision import Segmented, phrases_in
+from segmenter.segmentation.teaching.phrases import rephrased
 from segmenter.storage import Header, PathLike
 
 
@@ -152,6 +153,7 @@ class Segmenter(Estimator):
         gold: Iterable[Line] | None = None,
         supervised: Iterable[Segmented] | None = None,
         words: Words | None = None,
+        phrases: Iterable[Line] = (),
         callback: Callback | None = None,
         progress: Progress | bool | None = None,
         checkpoint: PathLike | None = None,
@@ -159,7 +161,7 @@ class Segmenter(Estimator):
         draft: PathLike | None = None,
     ) -> "Segmenter":
         """Find the words of `lines`. `gold` is used for the scores and nothing else."""
-        known = Knowledge.of(supervised, words)
+        known = Knowledge.of(supervised, words, phrases)
         fitting = Fitting(
             self,
             list(checked("lines", lines)) or known.as_text(self.morphemes),
@@ -175,12 +177,25 @@ class Segmenter(Estimator):
             fitting.drafts.save(draft)
         return self
 
-    def correct(self, sentences: Iterable[Segmented] = (), words: Words = ()) -> Changes:
-        """Learn from more corrected sentences or words, and bring `result` up to date."""
+    def correct(
+        self, sentences: Iterable[Segmented] = (), words: Words = (), phrases: Iterable[Line] = ()
+    ) -> Changes:
+        """Learn from more corrected sentences, words or phrases, and bring `result` up to date."""
         before, planner = self.result, partial(self._plan, None, None, CHECKPOINT_SECONDS)
         assert self._fitting
-        self._result, self._state = self._fitting.learn(Knowledge.of(sentences, words), planner)
+        self._result, self._state = self._fitting.learn(
+            Knowledge.of(sentences, words, phrases), planner
+        )
         return changes(before.lines, self._result.lines, self.output_separator)
+
+    def preview(self, phrases: Iterable[Line]) -> Changes:
+        """What `correct` would change if it were given these phrases."""
+        result = self.result
+        parsed = phrases_in(
+            spaced("phrases", phrases), self.text_rules, result._text.corpus.alphabet
+        )
+        after = rephrased(result._text, result._labels, result.corrected, parsed)
+        return changes(result.separated(" "), result._text.render(after, " "), " ")
 
     def add_words(self, words: Words, whole: bool = False) -> "Segmenter":
         """Make `segment` favour these words or, if `whole`, cut them out wherever they stand."""

@@ -82,6 +82,11 @@ def boundary_bits(corpus: Corpus, segmented: Sequence[str]) -> Array:
     return character_bits(segmented)[last_characters(corpus)]
 
 
+def bits_after(units: Sequence[str], segmented: str) -> Array:
+    """The same for one line, whose units are given as text."""
+    return character_bits([segmented])[np.cumsum([len(_nfd(unit)) for unit in units]) - 1]
+
+
 def decomposed(segmented: Sequence[str]) -> Array:
     """The decomposed characters of the lines, as dense ids."""
     codes = code_points(unspaced(_nfd(" ".join(segmented))))

@@ -32,6 +32,11 @@ class Token(NamedTuple):
     end: int
 
 
+def _tokens(line: str, cuts: Array, pattern: re.Pattern[str]) -> list[Token]:
+    parts = pairwise([0, *cuts[cuts > 0].tolist(), len(line)])
+    return [Token(m[0], *m.span()) for part in parts for m in pattern.finditer(line, *part)]
+
+
 def check_separator(separator: object) -> None:
     """None stands for the default."""
     if separator is not None and not (
@@ -99,10 +104,20 @@ class Text:
         found: list[list[Token]] = [[] for _ in self.lines]
         pattern, cuts = _PIECE if spaces_are_symbols else _WORD, self.cuts * labels
         for row, first, last in self.sentences():
-            line, own = self.lines[row], cuts[first:last]
-            for start, end in pairwise([0, *own[own > 0].tolist(), len(line)]):
-                found[row] += (Token(m[0], *m.span()) for m in pattern.finditer(line, start, end))
+            found[row] = _tokens(self.lines[row], cuts[first:last], pattern)
         return found
+
+    def span(self, row: int) -> slice:
+        """The units of a line."""
+        return slice(*self.corpus.offsets[np.searchsorted(self.rows, [row, row + 1])])
+
+    def spellings(self, row: int) -> list[str]:
+        """Of a line's units, with the joiners that decide their shape."""
+        units, span = self.corpus.units, self.span(row)
+        tokens = _tokens(self.lines[row], self.cuts[span], _WORD)
+        if len(tokens) == len(units[span]):
+            return [token.text for token in tokens]
+        return [self.corpus.alphabet[unit] for unit in units[span]]
 
     def render_morphemes(self, words: Array, morphemes: Array, separator: str) -> list[str]:
         """With `-` between morphemes too, unless a hyphen stands there."""

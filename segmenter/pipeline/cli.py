@@ -7,10 +7,11 @@ from importlib import import_module
 
 import segmenter
 from segmenter.errors import InputError
-from segmenter.pipeline import collect_seldom, console
+from segmenter.pipeline import console
+from segmenter.pipeline.processes import collect_seldom
 from segmenter.pipeline.run.stopping import stop
 
-_COMMANDS = ("--cut", "--learn-weights")
+_COMMANDS = ("--correct", "--cut", "--learn-weights")
 
 
 def main() -> None:
@@ -40,3 +41,7 @@ def _dispatch(first: str = "", *rest: str) -> int:
     else:
         return int(import_module("segmenter.pipeline.experiments").main())
     return 0
+
+
+if __name__ == "__main__":
+    main()

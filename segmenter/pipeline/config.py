@@ -11,7 +11,7 @@ MINIMISED = ("ratio_gap", "log_joint_gap", "marginal_error", "sampling_seconds")
 # Keys that a run.json may lack, with the values that give what its release did.
 _ADDED_KEYS: Config = {
     "data": {"rules": [], "patterns": [], "letters": [], "repeats": None, "field": None},
-    "supervision": {"whole_words": False, "encoding": None},
+    "supervision": {"whole_words": False, "encoding": None, "phrases": None},
     "morphemes": False,
     "revise": None,
 }

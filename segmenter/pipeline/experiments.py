@@ -12,8 +12,9 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from segmenter.errors import InputError
-from segmenter.pipeline import collect_seldom, console, keys
+from segmenter.pipeline import console, keys
 from segmenter.pipeline.config import GROUPS, MINIMISED
+from segmenter.pipeline.processes import collect_seldom
 from segmenter.pipeline.run.stopping import stop
 from segmenter.pipeline.sweep import watcher
 from segmenter.pipeline.tracking.store import masked

@@ -39,6 +39,7 @@ _PATHS = (
     "data.test",
     "supervision.sentences",
     "supervision.words",
+    "supervision.phrases",
     "select.reference",
 )
 _SEGMENTING_ONLY = (
@@ -55,6 +56,7 @@ _SEGMENTING_ONLY = (
     "data.repeats",
     "supervision.sentences",
     "supervision.words",
+    "supervision.phrases",
     "select.ratio",
     "select.reference",
 )
@@ -102,7 +104,7 @@ def check(config: Config) -> None:
         if (config[key] is None) == (config["mode"] == mode):
             raise InputError(f"mode={mode} and {key}=FILE go together")
     if config["mode"] != "train":
-        _refuse_set(config, ("supervision.sentences",), "is for mode=train")
+        _refuse_set(config, ("supervision.sentences", "supervision.phrases"), "is for mode=train")
     if config["mode"] in ("evaluate", "stats"):
         _refuse_set(config, ("supervision.words",), "is for mode=train and mode=apply")
 

@@ -24,6 +24,16 @@ class Entry(NamedTuple):
     example: int
 
 
+class Unit(NamedTuple):
+    """`probability` is that of a word boundary after it, and a space there is the text's own."""
+
+    text: str
+    ends_word: bool
+    ends_morpheme: bool
+    probability: float
+    ends_in_space: bool
+
+
 @dataclass(frozen=True)
 class Segmentation:
     """The decoded output of `Segmenter.fit`. Lists have an item for each input line.
@@ -76,6 +86,14 @@ class Segmentation:
     def probabilities(self) -> list[Array]:
         """Of a boundary after each unit."""
         return self._by_line(self._marginals)
+
+    def units(self, line: int) -> list[Unit]:
+        """Those of the line with this index."""
+        morphemes = self._labels if self._morphemes is None else self._morphemes
+        span = self._text.span(line := range(len(self._text.lines))[line])
+        ends = ((each[span] != 0).tolist() for each in (self._labels, morphemes))
+        rest = self._marginals[span].tolist(), self._text.gaps[span].tolist()
+        return list(map(Unit, self._text.spellings(line), *ends, *rest))
 
     @cached_property
     def lexicon(self) -> Counter[str]:

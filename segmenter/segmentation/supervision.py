@@ -137,6 +137,11 @@ def supervise(text: Text, supervised: Sequence[Segmented], rules: TextRules) -> 
     )
 
 
+def phrases_in(phrases: Sequence[str], rules: TextRules, alphabet: Sequence[str]) -> list[Corpus]:
+    """Each with a word a sentence."""
+    return [_parse_words(words, rules, alphabet).corpus for words in words_in(phrases)]
+
+
 def word_list(
     words: Sequence[Line], rules: TextRules, alphabet: Sequence[str]
 ) -> tuple[Corpus, Array]:

@@ -20,10 +20,15 @@ class Study:
     document: Document | None
     corrections: list[Segmented]
     words: Words
+    phrases: list[str]
 
     @classmethod
     def of(cls, config: Config) -> "Study":
-        known = supervision.corrections(config), supervision.words(config)
+        known = (
+            supervision.corrections(config),
+            supervision.words(config),
+            supervision.phrases(config),
+        )
         if config["data"]["name"] == "file" and not config["data"]["path"] and known[0]:
             return cls([], None, None, *known)
         sentences = list((inputs := Inputs(config)).sentences())
@@ -32,5 +37,10 @@ class Study:
 
     def fit(self, model: Segmenter, **keywords: Any) -> Segmenter:
         return model.fit(
-            self.lines, gold=self.gold, supervised=self.corrections, words=self.words, **keywords
+            self.lines,
+            gold=self.gold,
+            supervised=self.corrections,
+            words=self.words,
+            phrases=self.phrases,
+            **keywords,
         )

@@ -12,7 +12,7 @@ from segmenter.errors import InputError, warn
 from segmenter.pipeline.config import Config
 from segmenter.segmentation.supervision import Segmented
 
-CORRECTIONS = "corrections.txt"
+CORRECTIONS, PHRASES = "corrections.txt", "phrases.txt"
 _UNCHECKED_ROWS = 10
 
 
@@ -21,8 +21,9 @@ def _is_table(path: str) -> bool:
 
 
 def _lines(config: Config, path: str) -> list[str]:
-    # A table is likely to be one of a run's own.
-    usual = ENCODING if _is_table(path) else config["data"]["encoding"]
+    # These are likely to be this program's own.
+    is_own = _is_table(path) or path.endswith((CORRECTIONS, PHRASES))
+    usual = ENCODING if is_own else config["data"]["encoding"]
     return read_lines(path, str(config["supervision"]["encoding"] or usual), "supervision.encoding")
 
 
@@ -47,11 +48,31 @@ def _from_table(config: Config, lines: list[str], path: str) -> list[Segmented]:
     return [sentence.replace(config["separator"] or " ", " ") for sentence in sentences]
 
 
+def kept_lines(path: Path) -> list[str]:
+    """Of a file that this program wrote, or has yet to."""
+    return (
+        list(filter(str.strip, read_lines(path))) if path.exists() and path.stat().st_size else []
+    )
+
+
+def kept_sentences(config: Config, path: Path) -> list[Segmented]:
+    lines = kept_lines(path)
+    return (
+        _parsed(config, lines, str(path))
+        if config["data"]["format"] in formats.UNIT_FORMATS
+        else [*lines]
+    )
+
+
+def phrases(config: Config) -> list[str]:
+    found = kept_lines(Path(config["revise"], PHRASES)) if config["revise"] else []
+    path = config["supervision"]["phrases"]
+    return found + (list(filter(str.strip, _lines(config, path))) if path else [])
+
+
 def corrections(config: Config) -> list[Segmented]:
     """Those of the run that is being revised, and then the new ones."""
-    found: list[Segmented] = []
-    if config["revise"] and (earlier := Path(config["revise"], CORRECTIONS)).exists():
-        found += _parsed(config, read_lines(earlier), str(earlier))
+    found = kept_sentences(config, Path(config["revise"], CORRECTIONS)) if config["revise"] else []
     if path := config["supervision"]["sentences"]:
         lines = _lines(config, path)
         # Whatever it has been renamed to.

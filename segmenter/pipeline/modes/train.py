@@ -11,7 +11,7 @@ from segmenter.pipeline import settings
 from segmenter.pipeline.data import supervision
 from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.data.study import Study
-from segmenter.pipeline.data.supervision import CORRECTIONS
+from segmenter.pipeline.data.supervision import CORRECTIONS, PHRASES
 from segmenter.pipeline.modes.task import Outcome, Task, known, word_level
 from segmenter.pipeline.run import outputs, writing
 from segmenter.pipeline.run.files import CHECKPOINT, DRAFT
@@ -44,6 +44,8 @@ def train_segmenter(task: Task) -> Outcome:
         outputs.write_document(folder, study.document, lines, morphemes)
     if study.corrections:
         writing.write_lines(folder / CORRECTIONS, supervision.as_lines(config, study.corrections))
+    if study.phrases:
+        writing.write_lines(folder / PHRASES, study.phrases)
     if config["revise"]:
         if list(map(bare, before)) != list(map(bare, lines)) and not separator.strip():
             remark = "The text itself has changed since that run."

@@ -9,7 +9,15 @@ from segmenter.errors import InputError
 CHECKPOINT, DRAFT = "checkpoint.npz", "draft.npz"
 TALLIES = "tallies.csv"
 _LOCK = ".lock"
-_TEXTS = ("segmented", "morphemes", "boundaries", "probabilities", "corrections", "tagged")
+_TEXTS = (
+    "segmented",
+    "morphemes",
+    "boundaries",
+    "probabilities",
+    "corrections",
+    "phrases",
+    "tagged",
+)
 _TABLES = (
     "history",
     "candidates",
@@ -35,21 +43,29 @@ def outputs_in(folder: Path) -> dict[str, tuple[int, int]]:
 
 
 @contextmanager
-def owning(folder: Path) -> Iterator[None]:
+def alone_with(path: Path, refusal: str) -> Iterator[None]:
     """The system drops the lock with its process, so a dead one leaves none behind."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(folder / _LOCK, blocking=False)
+    lock = FileLock(path, blocking=False)
     try:
         lock.acquire()
     except Timeout:
-        raise InputError(f"another process is running {folder}: wait for it, or stop it") from None
+        raise InputError(refusal) from None
     try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows cannot remove an open file
+            path.unlink()
+        lock.release()
+
+
+@contextmanager
+def owning(folder: Path) -> Iterator[None]:
+    with alone_with(
+        folder / _LOCK, f"another process is running {folder}: wait for it, or stop it"
+    ):
         for name in *OUTPUTS, CHECKPOINT, "run.json":
             for partial in folder.glob(f".{name}.*.partial"):
                 partial.unlink()
         yield
-    finally:
-        with suppress(OSError):  # Windows cannot remove an open file
-            (folder / _LOCK).unlink()
-        lock.release()

@@ -11,9 +11,9 @@ from omegaconf.errors import OmegaConfBaseException
 from segmenter.errors import InputError
 from segmenter.pipeline import console, keys, settings
 from segmenter.pipeline.config import GROUPS, Choices, Config, flatten
-from segmenter.pipeline.run.files import CHECKPOINT, DRAFT, OUTPUTS, owning
+from segmenter.pipeline.run.files import CHECKPOINT, OUTPUTS, owning
 from segmenter.pipeline.run.job import Job
-from segmenter.pipeline.run.run_file import FINISHED, NAME, RUNNING, RunFile
+from segmenter.pipeline.run.run_file import FINISHED, NAME, RUNNING, RunFile, revisable
 from segmenter.pipeline.run.stopping import stop
 from segmenter.pipeline.sweep import runs, watcher
 from segmenter.pipeline.tracking import store
@@ -61,12 +61,8 @@ def _for_sweeper(objective: float, sweeper: DictConfig) -> float:
 
 def _revision(config: Config, named: list[str]) -> tuple[Config, Choices]:
     """The config and choices of the run that is to be revised, with the new supervision."""
-    folder = Path(config["revise"])
-    run, given = RunFile.read(folder), dict(flatten(config))
-    if run.status != FINISHED or not (folder / DRAFT).exists():
-        raise InputError(f"{folder} is not a finished run of experiment=universal")
-    revised: Config = run.config | {"revise": config["revise"], "resume": None}
-    revised["supervision"]["sentences"] = None  # the run has kept a copy
+    run, given = revisable(Path(config["revise"])), dict(flatten(config))
+    revised = run.config
     for key in named:
         section, _, leaf = key.partition(".")
         if section not in ("revise", "supervision", "tracking", "report"):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from segmenter.errors import InputError
 from segmenter.pipeline.config import Choices, Config, brought_up_to_date, flatten
+from segmenter.pipeline.run.files import DRAFT
 from segmenter.pipeline.tracking.store import masked
 from segmenter.storage import replacing
 
@@ -88,3 +89,13 @@ class RunFile:
             raise
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             raise InputError(f"{folder} is not a run's folder: it has no readable {NAME}") from None
+
+
+def revisable(folder: Path) -> RunFile:
+    """A finished run, with the config that continues from it. It has kept its own corrections."""
+    run = RunFile.read(folder)
+    if run.status != FINISHED or not (folder / DRAFT).exists():
+        raise InputError(f"{folder} is not a finished run of experiment=universal")
+    run.config |= {"revise": str(folder), "resume": None}
+    run.config["supervision"] |= {"sentences": None, "phrases": None}
+    return run

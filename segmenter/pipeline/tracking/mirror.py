@@ -17,7 +17,7 @@ from typing import Any
 
 from segmenter import __version__
 from segmenter.errors import InputError
-from segmenter.pipeline import collect_seldom
+from segmenter.pipeline.processes import collect_seldom
 from segmenter.pipeline.run.files import outputs_in
 from segmenter.pipeline.run.journal import JOURNAL, records
 from segmenter.pipeline.run.run_file import FINISHED, RUNNING, RunFile

@@ -2,9 +2,7 @@
 
 import atexit
 import json
-import os
 import subprocess
-import sys
 import threading
 import time
 import uuid
@@ -12,8 +10,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-import segmenter
 from segmenter.pipeline import console
+from segmenter.pipeline.processes import own_process
 from segmenter.pipeline.run.run_file import FINISHED, RUNNING, RunFile
 from segmenter.pipeline.run.stopping import stop
 from segmenter.pipeline.tracking import store
@@ -38,15 +36,9 @@ class _MirrorProcess:
 
     def start(self) -> subprocess.Popen[str]:
         if self.process is None or self.process.poll() is not None:
-            paths = str(Path(segmenter.__file__).parents[1]), os.environ.get("PYTHONPATH")
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "segmenter.pipeline.tracking.mirror"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                text=True,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
-                start_new_session=True,  # Ctrl-C is for the run, which then has more to send
+            # Ctrl-C is for the run, which then has more to send.
+            self.process = own_process(
+                "tracking.mirror", stderr=subprocess.DEVNULL, start_new_session=True
             )
         return self.process
 

@@ -1,6 +1,6 @@
 """Revising a draft by corrected sentences and a word list."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -16,6 +16,7 @@ from segmenter.segmentation.cues.spacer import Spacer, dictionary_of
 from segmenter.segmentation.methods import Later, Solution, WordList
 from segmenter.segmentation.scores import token_fscore
 from segmenter.segmentation.teaching.design import design_of
+from segmenter.segmentation.teaching.phrases import pin_phrases
 from segmenter.segmentation.teaching.regression import Design, fitted, predicted
 from segmenter.threads import all_at_once
 
@@ -51,12 +52,15 @@ class Tutor:
     def _design(self) -> Design:
         return design_of(self.corpus, self.letters, self.draft, None)
 
-    def revise(self, constraints: Array, corrected: Array) -> Solution:
+    def revise(
+        self, constraints: Array, corrected: Array, phrases: Sequence[Corpus] = ()
+    ) -> Solution:
         """`constraints` pin the sentences `corrected`."""
         pinned = replace(self.corpus, constraints=constraints)
         log_odds, metrics = self._learn(constraints == BREAK, corrected)
+        pinned = pin_phrases(pinned, pinned.constrain(log_odds > 0), phrases)
         labels = pinned.constrain(log_odds > 0)
-        chances = np.where(constraints == FREE, logistic(log_odds.clip(-30, 30)), labels)
+        chances = np.where(pinned.constraints == FREE, logistic(log_odds.clip(-30, 30)), labels)
         metrics["expected_errors"] = float(np.abs(labels - chances).sum())
         model = Later(partial(Spacer.fit, self.corpus, self.letters, labels, self.dictionary))
         return Solution(labels, model, chances.astype(float), metrics)

@@ -1,0 +1,1 @@
+"""The page for correcting a run: a thin layer over `Segmenter`, which knows no config."""
