@@ -23,7 +23,7 @@ settings.register_profile(
     max_examples=40,
     suppress_health_check=list(HealthCheck),
 )
-settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=500)
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=700)
 settings.load_profile("seeded")
 
 

@@ -139,5 +139,5 @@ class Desk:
             "version": learner.version,
             "estimates": list(learner.estimates.items()),
             "changed": changes
-            and {"count": len(changes.lines), "words": list(changes.words.items())[:12]},
+            and {"count": len(changes.lines), "words": list(changes.words.items())[:6]},
         }

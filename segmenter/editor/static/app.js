@@ -5,7 +5,7 @@ import { refresh } from "./lexicon.js";
 import { $, UNREACHABLE, ask, counted, guarded, make, percent, showProblem, showView } from "./page.js";
 
 const POLL_MILLISECONDS = 700;
-const ESTIMATES_SHOWN = 6;
+const ESTIMATES_SHOWN = 5;
 let shown = "";
 let version = 0;
 
