@@ -66,7 +66,9 @@ class Cli:
 
         self.count += 1
         named = dict(argument.split("=", 1) for argument in arguments if "=" in argument)
-        folder = self.folder / named.get("hydra.run.dir", f"run{self.count}")
+        folder = self.folder / named.get(
+            "hydra.run.dir", named.get("hydra.sweep.dir", f"run{self.count}")
+        )
         places = [] if "resume" in named else [f"hydra.run.dir={folder.name}"]
         places += [f"hydra.sweep.dir={folder.name}", "hydra.launcher.n_jobs=1"]
         places *= not arguments or not arguments[0].startswith("--")

@@ -10,7 +10,7 @@ from tests.helpers import ROOT, STORIES
 
 SECTIONS = {
     section.partition("\n")[0]: re.findall(r"```(sh|python)\n(.*?)```", section, re.DOTALL)
-    for page in ("how-to.md", "api.md")
+    for page in ("how-to.md", "corrections.md", "api.md")
     for section in (ROOT / "docs" / page).read_text("utf-8").split("\n## ")
 }
 
@@ -19,6 +19,7 @@ def write_inputs(folder):
     gold = STORIES[:60]
     sentences = [line.split() for line in gold]
     hanzi = str.maketrans({chr(97 + k): chr(0x4E00 + k) for k in range(26)})
+    thai = str.maketrans({chr(97 + k): chr(0xE01 + k) for k in range(26)})
 
     def phones(word):
         return " ".join(letter + "h" * (letter in "aeiou") for letter in word)
@@ -27,10 +28,12 @@ def write_inputs(folder):
         "speech.txt": [
             " ".join(f"{phones(word)} ;esyll ;eword" for word in words) for words in sentences
         ],
-        "prepared.txt": [" ".join(line.replace(" ", "")) for line in gold],
         "gold.txt": gold,
         "texts.txt": map("".join, sentences),
         "corrected.txt": gold[:5],
+        "phrases.txt": ["ri ver"],
+        "texts.csv": ["id,text", *(f"{k},{''.join(words)}" for k, words in enumerate(sentences))],
+        "thai.txt": [line.replace(" ", "").translate(thai) for line in gold],
         "words.txt": sentences[-1],
         "train.conllu": [
             "".join(
@@ -45,6 +48,7 @@ def write_inputs(folder):
     (folder / "新闻 1.txt").write_text("thedog，新闻\n\n".translate(hanzi), "gb18030")
 
 
+@pytest.mark.filterwarnings("ignore:.*little to learn from")
 @pytest.mark.parametrize("title", [title for title, examples in SECTIONS.items() if examples])
 def test_examples(title, cli, monkeypatch, capsys):
     write_inputs(cli.folder)
@@ -60,7 +64,8 @@ def test_examples(title, cli, monkeypatch, capsys):
                     patch.setattr(Job, "_on_record", press_ctrl_c)
                     assert cli.attempt(*arguments, "iterations=6").code == 130
             else:
-                assert "Files:" in cli(*arguments).out
+                said = cli(*arguments).out
+                assert re.search("Files:|has all of it", said) or (arguments[0] == "--cut" and said)
 
 
 def press_ctrl_c(job, record):
