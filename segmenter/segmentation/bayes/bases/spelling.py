@@ -124,14 +124,18 @@ class Spelling:
 
     def _probability(self, grams: Array, real: int) -> Array:
         """Of each n-gram's last symbol, when only its last `real` symbols are inside the word."""
-        radix = self.radix
-        grams = grams % radix**real + (radix**self.order - radix**real)
-        probability = self.unigram[grams % radix]
-        for length, level in enumerate(self.levels, 2):
-            keys = grams % radix**length
-            backoff = look_up(level.histories, level.backoff, keys // radix, 1.0)
-            probability = look_up(level.grams, level.direct, keys, 0.0) + backoff * probability
-        return probability
+        padding = self.radix**self.order - self.radix**real
+        distinct, at = np.unique(grams % self.radix**real, return_inverse=True)
+        return self._interpolated(distinct + padding, self.order)[at]
+
+    def _interpolated(self, grams: Array, length: int) -> Array:
+        """For sorted n-grams of that length, which are far quicker to look up."""
+        if length == 1:
+            return self.unigram[grams]
+        shorter, at = np.unique(grams % self.radix ** (length - 1), return_inverse=True)
+        level, lower = self.levels[length - 2], self._interpolated(shorter, length - 1)[at]
+        backoff = look_up(level.histories, level.backoff, grams // self.radix, 1.0)
+        return look_up(level.grams, level.direct, grams, 0.0) + backoff * lower
 
     def weights(self, grams: Grams) -> SpanWeights:
         columns = range(1, self.order + 1)
