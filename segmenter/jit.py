@@ -35,14 +35,23 @@ def _source(module: str) -> str:
     return path.read_text("utf-8") if path.is_file() else ""
 
 
+@cache
+def _imports(source: str) -> list[str]:
+    return [
+        name
+        for package, names in _IMPORT.findall(source)
+        for name in (package, *(f"{package}.{name}" for name in re.findall(r"\w+", names)))
+        if _source(name)
+    ]
+
+
 def source_digest(module: str) -> str:
     """Changes with the module, and with any of ours that it imports, however indirectly."""
     modules = [module]
     for importer in modules:
-        for package, names in _IMPORT.findall(_source(importer)):
-            for name in (package, *(f"{package}.{name}" for name in re.findall(r"\w+", names))):
-                if name not in modules and _source(name):
-                    modules.append(name)
+        modules += [
+            name for name in dict.fromkeys(_imports(_source(importer))) if name not in modules
+        ]
     return hashlib.sha256("".join(map(_source, modules)).encode()).hexdigest()[:16]
 
 

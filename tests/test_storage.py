@@ -8,10 +8,12 @@ import pytest
 
 import segmenter as sg
 from segmenter import storage
-from tests.helpers import ROOT
+from tests.helpers import ROOT, read_table
 
 V1 = ROOT / "tests/fixtures/v1"
 EXPECTED = json.loads((V1 / "expected.json").read_text("utf-8"))
+V2 = ROOT / "tests/fixtures/v2"
+LATER = json.loads((V2 / "expected.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("name", ["dp", "bigram"])
@@ -32,6 +34,35 @@ def test_version_1_runs_resume(name, cli):
     cli(f"resume={folder.name}")
     history = np.genfromtxt(folder / "history.csv", delimiter=",", names=True)["log_joint"]
     assert (len(history), history[:3].tolist()) == (5, past)
+
+
+@pytest.mark.parametrize("name", sorted(LATER["models"]))
+@pytest.mark.filterwarnings("ignore:.*unknown to the model")
+def test_version_2_models(name):
+    model = sg.load(V2 / f"{name}.npz")
+    if isinstance(model, sg.Tagger):
+        assert model.viterbi(EXPECTED["words"]) == LATER["models"][name]
+    else:
+        assert model.segment(LATER["lines"], morphemes=model.morphemes) == LATER["models"][name]
+
+
+@pytest.mark.parametrize("name", ["bigram", "trigram"])
+def test_version_2_runs_resume(name, cli):
+    shutil.copytree(V2, cli.folder, dirs_exist_ok=True)
+    with storage.reading(cli.folder / f"{name}-run/checkpoint.npz", "checkpoint") as (header, _):
+        past = [record["log_joint"] for record in header["history"]]
+    cli(f"resume={name}-run")
+    history = read_table(cli.folder / f"{name}-run/history.csv")
+    assert (len(history), [float(row["log_joint"]) for row in history[:3]]) == (5, past)
+
+
+def test_version_1_drafts_and_weights(cli):
+    shutil.copytree(V2, cli.folder, dirs_exist_ok=True)
+    revised = cli("revise=cues-run")
+    assert "0 lines changed" in revised.out and not (revised.folder / "history.csv").exists()
+    with pytest.warns(sg.InputWarning, match="little to learn from"):
+        model = sg.Segmenter.universal(model=sg.CueModel(V2 / "weights.npz"), iterations=0)
+        assert model.fit(LATER["lines"]).result.lines == LATER["weights"]
 
 
 def test_files_that_are_not_models(tmp_path):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ def config_folder() -> Path:
     return package / "conf" if (package / "conf").is_dir() else package.parent / "conf"
 
 
+@cache
 def _declared(path: Path) -> Config:
     contents: Any = OmegaConf.to_container(OmegaConf.load(path))
     return {key: value for key, value in contents.items() if key not in ("defaults", "hydra")}

@@ -1,17 +1,18 @@
 """Writing a run's results."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
-from segmenter.arrays import Array
+from segmenter.arrays import Array, offsets_of
 from segmenter.corpus import tagged
 from segmenter.corpus.characters import nfc
 from segmenter.corpus.documents.document import Document
-from segmenter.corpus.lines import stream_lines
+from segmenter.corpus.lines import blocks, stream_lines
 from segmenter.corpus.sources import Sources
 from segmenter.mcmc.chain import Record
 from segmenter.pipeline.run.writing import write_lines, write_table
@@ -29,12 +30,12 @@ def write_metrics(folder: Path, metrics: Record) -> None:
     write_lines(folder / "metrics.json", [json.dumps(metrics, indent=2)])
 
 
-def _digits(bits: Array) -> str:
-    return (bits + ord("0")).tobytes().decode()
-
-
-def _decimals(probabilities: Array) -> str:
-    return _PERCENTS[np.rint(100 * probabilities).astype(np.intp)].tobytes().decode()[:-1]
+def _spelled(rows: list[Array], spell: Callable[[Array], Array]) -> Iterator[str]:
+    """`spell` gives each value the same number of bytes. It is called for many rows at once."""
+    for block in blocks(rows):
+        spelling = spell(np.concatenate(block))
+        text, edges = spelling.tobytes().decode(), offsets_of(map(len, block)) * spelling.itemsize
+        yield from (text[start:end].rstrip() for start, end in pairwise(edges.tolist()))
 
 
 def write_segmentation(
@@ -43,8 +44,11 @@ def write_segmentation(
     write_lines(folder / "segmented.txt", lines)
     if morphemes:
         write_lines(folder / "morphemes.txt", morphemes)
-    write_lines(folder / "boundaries.txt", map(_digits, result.boundaries))
-    write_lines(folder / "probabilities.txt", map(_decimals, result.probabilities))
+    write_lines(
+        folder / "boundaries.txt", _spelled(result.boundaries, lambda bits: bits + ord("0"))
+    )
+    decimals = _spelled(result.probabilities, lambda p: _PERCENTS[np.rint(100 * p).astype(np.intp)])
+    write_lines(folder / "probabilities.txt", decimals)
     tidy = cache(lambda row: " ".join(nfc(lines[row]).split()))
     entries = (
         (word, count, round(confidence, 3), around(word, tidy(row)))

@@ -10,7 +10,12 @@ from segmenter.mcmc.chain import Chain
 from segmenter.segmentation.bayes.bases.measure import BaseMeasure
 from segmenter.segmentation.bayes.bases.spelling import SpanWeights
 from segmenter.segmentation.bayes.word_model import WordModel
-from segmenter.segmentation.lexicon.word_table import WordTypes, count_types, empty_like
+from segmenter.segmentation.lexicon.word_table import (
+    WordTypes,
+    count_types_at,
+    empty_like,
+    word_ends,
+)
 from segmenter.storage import expect, require
 
 
@@ -22,11 +27,14 @@ class WordChain(Chain):
     types
         The live words, as of the last `recount`. The joint, a learned base and the scores all
         read them, so they are counted once a sweep.
+    ends
+        Of their tokens, while that is still true.
     weights
         Of G0, as fitted to those words.
     """
 
     types: WordTypes
+    ends: Array | None
     weights: SpanWeights
 
     def __init__(self, model: WordModel, measure: BaseMeasure, labels: Array) -> None:
@@ -35,7 +43,8 @@ class WordChain(Chain):
         self._census = empty_like(measure.table)
 
     def recount(self) -> None:
-        self.types = count_types(self._census, self.labels)
+        self.ends = word_ends(self.labels)
+        self.types = count_types_at(self._census, self.ends)
 
     def _restore_labels(self, labels: Array) -> None:
         self.labels[:] = expect(labels, np.uint8, self.labels.shape, 0, 1)

@@ -216,8 +216,12 @@ def clear(table: WordTable) -> None:
 
 def count_types(table: WordTable, labels: Array) -> WordTypes:
     """Empty the table and count the words of a segmentation, each at its first occurrence."""
+    return count_types_at(table, word_ends(labels))
+
+
+def count_types_at(table: WordTable, ends: Array) -> WordTypes:
     clear(table)
-    add_all(table, word_ends(labels))
+    add_all(table, ends)
     live = np.flatnonzero(table.slots["count"][: table.cursors[0]] > 0)
     starts = table.details["start"][live].astype(np.int64)
     return WordTypes(starts, starts + table.details["length"][live], table.slots["count"][live])

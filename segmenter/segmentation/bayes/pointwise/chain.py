@@ -39,6 +39,7 @@ class PointwiseChain(WordChain):
 
     def sweep(self, tau: float, rng: np.random.Generator) -> Record:
         self._sweep(self.labels, tau, rng)
+        self.ends = None
         return {}
 
     def _sweep(self, labels: Array, tau: float, rng: np.random.Generator) -> None:
@@ -50,7 +51,7 @@ class PointwiseChain(WordChain):
             self.masses,
             labels,
             self.measure.corpus.constraints,
-            word_ends(labels),
+            word_ends(labels) if self.ends is None else self.ends[: len(labels)],
             self.parameters.gamma,
             self.s,
             float(tau),
