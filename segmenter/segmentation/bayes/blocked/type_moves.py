@@ -16,6 +16,7 @@ from segmenter.jit import inline, kernel
 from segmenter.segmentation.bayes.restaurants.franchise import (
     EDGE,
     Franchise,
+    drop_tables,
     has_room,
     new_table_weight,
 )
@@ -173,6 +174,7 @@ def attempt(
         log_old = unseat_all(franchise, tokens.places, old, olds)
         _flip(tokens.labels, starts, moves.cut[index])
         news = _collect_spans(franchise, tokens, starts, length, new)
+        tables = franchise.totals[0].tables
         if seat_all(franchise, new, news, rng) > log_old + hurdle:
             record_places(tokens.places, new, news)
             for start in starts:
@@ -180,6 +182,7 @@ def attempt(
             kept += 1
         else:
             move_all(franchise, new, news, -1)
+            drop_tables(franchise, tables)  # or every later draw would walk past them
             move_all(franchise, old, olds, 1)
             _flip(tokens.labels, starts, moves.cut[index])
     return len(moves.cut), kept

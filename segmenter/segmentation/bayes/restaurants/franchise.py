@@ -7,8 +7,8 @@ With customers c, tables t, discount d and strength a::
 and likewise p(w) over G0. Each table of a bigram restaurant is one customer of the unigram one.
 The Dirichlet-process model is the unigram restaurant alone, whose tables do not matter at d = 0.
 
-Nothing is freed, so a move can be undone by returning each customer to its table. Owners build
-a fresh franchise from time to time instead.
+A table that empties stays, so a move can be undone by returning each customer to its table. Owners
+build a fresh franchise from time to time.
 """
 
 import math
@@ -18,6 +18,7 @@ import numpy as np
 
 from segmenter.arrays import Array
 from segmenter.jit import inline, kernel, prefetch_item, record
+from segmenter.segmentation.bayes.restaurants import edge_tables
 from segmenter.storage import require
 
 EDGE = 0  # the word `$` between sentences, and the root of the trie
@@ -82,6 +83,7 @@ class Franchise(NamedTuple):
     pairs: Array
     pair_heads: Array
     tables: Array
+    edge_sums: Array
     totals: Array
 
 
@@ -98,6 +100,7 @@ def new_franchise(parameters: Parameters, room: int, tokens: int) -> Franchise:
         pairs,
         np.zeros(2 * heads, np.int32),
         np.zeros(2 * room + 1, _TABLE),
+        np.zeros(2 * room + 1, edge_tables.SUMS),
         np.array([(UNKNOWN + 1, NONE + 1, NONE + 1, 0, 0, 0)], _TOTALS),
     )
 
@@ -252,17 +255,38 @@ def open_table(franchise: Franchise, dishes: Array, dish: int, parent: int) -> i
     return index
 
 
+@kernel
+def drop_tables(franchise: Franchise, kept: int) -> None:
+    """Forget all but the first `kept`. The later ones must be empty, and head their lists."""
+    for index in range(franchise.totals[0].tables - 1, kept - 1, -1):
+        table = franchise.tables[index]
+        if table.parent == NONE:
+            franchise.words[table.dish].first_table = table.next
+        else:
+            franchise.pairs[table.dish].first_table = table.next
+    franchise.totals[0].tables = kept
+
+
 @inline
 def _draw_table(
-    franchise: Franchise, dishes: Array, dish: int, d: float, new: float, rng: np.random.Generator
+    franchise: Franchise,
+    dishes: Array,
+    dish: int,
+    is_edge: bool,
+    weights: tuple[float, float],
+    rng: np.random.Generator,
 ) -> int:
+    """`weights` are the discount, and the weight of a new table, for which NONE stands."""
+    d, new = weights
     old = dishes[dish].customers - d * dishes[dish].tables
     if old == 0:
         return NONE
     draw = rng.random() * (old + new)
-    return (
-        NONE if draw >= old else _choose_table(franchise.tables, dishes[dish].first_table, d, draw)
-    )
+    if draw >= old:
+        return NONE
+    if is_edge:
+        return edge_tables.reaching(franchise.edge_sums, d, old - draw)
+    return _choose_table(franchise.tables, dishes[dish].first_table, d, draw)
 
 
 @kernel
@@ -292,6 +316,9 @@ def move(franchise: Franchise, place: int, change: int) -> None:
         if parent.customers == emptiest:
             dish.tables += change
             totals.unigram_tables += change
+        if pair.word == EDGE:
+            opened = change * (parent.customers == emptiest)
+            edge_tables.tally(franchise.edge_sums, table.parent, change, opened)
 
 
 @kernel
@@ -302,10 +329,10 @@ def seat(franchise: Franchise, context: int, word: int, rng: np.random.Generator
     if bigrams:
         pair = intern_pair(franchise, context, word)
         new = (a2 + d2 * franchise.words[context].context_tables) * unigram(franchise, word)
-        place = _draw_table(franchise, franchise.pairs, pair, d2, new, rng)
+        place = _draw_table(franchise, franchise.pairs, pair, False, (d2, new), rng)
         if place == NONE:
             new = new_table_weight(franchise) * franchise.words[word].g0
-            parent = _draw_table(franchise, franchise.words, word, d1, new, rng)
+            parent = _draw_table(franchise, franchise.words, word, word == EDGE, (d1, new), rng)
             if parent == NONE:
                 parent = open_table(franchise, franchise.words, word, NONE)
             place = open_table(franchise, franchise.pairs, pair, parent)
