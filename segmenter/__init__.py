@@ -50,7 +50,7 @@ if TYPE_CHECKING:
     from segmenter.tagging.hmm import HiddenMarkovModel
     from segmenter.tagging.trigram import TrigramModel
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "AllBoundaries",

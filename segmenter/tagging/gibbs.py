@@ -10,10 +10,10 @@ import numpy as np
 
 from segmenter.arrays import Array, Arrays
 from segmenter.jit import inline, kernel, rarely, record, vectorised
-from segmenter.mcmc.chain import Chain, Record
+from segmenter.mcmc.chain import Record
 from segmenter.storage import expect
 from segmenter.tagging.exact import log_probabilities
-from segmenter.tagging.model import Trellis
+from segmenter.tagging.model import SentenceChain, Trellis
 
 # Tempered factors are raised to at least exp(_FLOOR), so that a product of three is still a
 # normal double. That cannot be seen in a total above _TRUSTED; any other is redone in logarithms.
@@ -106,7 +106,7 @@ def _sweep(
                         break
 
 
-class TagChain(Chain):
+class TagChain(SentenceChain):
     """Starts from uniformly random tags."""
 
     def __init__(self, trellis: Trellis, rng: np.random.Generator) -> None:
@@ -139,12 +139,6 @@ class TagChain(Chain):
 
     def settle(self) -> None:
         self._log_joints = log_probabilities(self.trellis, self.labels)
-
-    def log_joint(self) -> float:
-        return float(self._log_joints.sum())
-
-    def independent_parts(self, log_joint: float) -> tuple[Array, Array]:
-        return self.trellis.offsets, self._log_joints
 
     def state(self) -> Arrays:
         return {"labels": self.labels}

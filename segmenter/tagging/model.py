@@ -53,6 +53,19 @@ class Inference(NamedTuple):
     chain: Callable[[Trellis, np.random.Generator], Chain]
 
 
+class SentenceChain(Chain):
+    """Over tags. The sentences are independent, and `settle` notes each one's log joint."""
+
+    trellis: Trellis
+    _log_joints: Array
+
+    def log_joint(self) -> float:
+        return float(self._log_joints.sum())
+
+    def independent_parts(self, log_joint: float) -> tuple[Array, Array]:
+        return self.trellis.offsets, self._log_joints
+
+
 class TaggingTables(ABC):
     """A trained tagger, which is saved under its `kind`."""
 

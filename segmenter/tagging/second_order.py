@@ -16,9 +16,9 @@ import numpy as np
 
 from segmenter.arrays import Array, Arrays, offsets_of
 from segmenter.jit import inline, kernel
-from segmenter.mcmc.chain import Chain, Record
+from segmenter.mcmc.chain import Record
 from segmenter.storage import expect, require
-from segmenter.tagging.model import Inference, Trellis
+from segmenter.tagging.model import Inference, SentenceChain, Trellis
 
 
 class _Path(NamedTuple):
@@ -201,7 +201,7 @@ def _sweep(path: _Path, tau: float, uniforms: Array, weights: Array, y: Array) -
             y[t] += 1
 
 
-class TrigramChain(Chain):
+class TrigramChain(SentenceChain):
     """Starts from each word's possible tags, uniformly at random."""
 
     def __init__(self, trellis: Trellis, rng: np.random.Generator) -> None:
@@ -224,12 +224,6 @@ class TrigramChain(Chain):
 
     def settle(self) -> None:
         self._log_joints = log_probabilities(self.trellis, self.labels)
-
-    def log_joint(self) -> float:
-        return float(self._log_joints.sum())
-
-    def independent_parts(self, log_joint: float) -> tuple[Array, Array]:
-        return self.trellis.offsets, self._log_joints
 
     def state(self) -> Arrays:
         return {"choices": self._choices}
