@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from segmenter.corpus.documents.tables import as_typed
@@ -13,6 +14,8 @@ _COUNT = re.compile(r"\d+(?:[.,]\d+)*(?:[eE][+-]?\d+)?")
 _GROUPED = re.compile(r"\d{1,3}(?:[.,]\d{3})+")
 _TAG = re.compile(r"[A-Za-z]{1,5}")
 _HEADINGS = ("word", "words", "entry", "form", "lexeme", "headword")
+_COUNT_HEADINGS = ("count", "counts", "freq", "frequency", "tokens")
+_TITLE_ROWS = 10
 
 
 def check_entries(count: int, name: str) -> None:
@@ -34,6 +37,25 @@ def _rows(lines: Sequence[str]) -> tuple[Iterator[list[str]], bool]:
     return (line.split() for line in lines), False
 
 
+def _by_header(rows: Iterator[list[str]]) -> Iterator[list[str]]:
+    """If a header names both columns, just those, with nothing for it and any title above it."""
+    head = list(islice(rows, _TITLE_ROWS))
+    for number, cells in enumerate(head, 1):
+        word, count = (
+            next((k for k, cell in enumerate(cells) if cell.lower() in names), None)
+            for names in (_HEADINGS, _COUNT_HEADINGS)
+        )
+        if word is not None and count is not None:
+            yield from [[]] * number
+            for row in chain(head[number:], rows):
+                yield [
+                    "".join(row[word : word + 1]),
+                    "".join("".join(row[count : count + 1]).split()),
+                ]
+            return
+    yield from chain(head, rows)
+
+
 def _number(cell: str) -> float:
     plain = re.sub("[.,]", "", cell) if _GROUPED.fullmatch(cell) else cell.replace(",", ".")
     return min(float(plain), 1e15) if plain.count(".") < 2 else 1.0
@@ -44,7 +66,7 @@ def entries(lines: Sequence[str], name: str, strict: bool = True) -> dict[str, f
     is refused if `strict`, and is else taken as one."""
     check_entries(len(lines) - lines.count(""), name)
     (rows, delimited), counts = _rows(lines), dict[str, float]()
-    for number, cells in enumerate(rows, 1):
+    for number, cells in enumerate(_by_header(rows) if delimited else rows, 1):
         if not cells or not cells[0]:
             continue
         word, *rest = cells

@@ -194,3 +194,8 @@ def test_morphemes(spaces, tmp_path):
     model.save(tmp_path / "model.npz")
     found = sg.load(tmp_path / "model.npz").segment(lines[60:-1], morphemes=True)
     assert sg.evaluate(found, gold[60:-1], morphemes=True)["morpheme_token_fscore"] > 0.8
+
+
+def test_a_word_list_is_read_by_its_header():
+    lines = ["My words", "sep=;", "Count;gloss;Word", "1 200;dog;chien", ";cat;chat"]
+    assert word_lists.entries(lines, "list") == {"chien": 1200, "chat": 1}

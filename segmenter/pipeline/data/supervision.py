@@ -35,6 +35,8 @@ def _parsed(config: Config, lines: Sequence[str], path: str) -> list[Segmented]:
 
 def _from_table(config: Config, lines: list[str], path: str) -> list[Segmented]:
     sentences = list(map(as_typed, Table(path, lines, "sentence").lines))
+    if not any(map(str.strip, sentences)):
+        raise InputError(f"{path} has no sentences")
     for name in "morphemes.txt", "segmented.txt":
         if (output := Path(path).with_name(name)).is_file():
             own = set(read_lines(output)).__contains__

@@ -61,6 +61,12 @@ class Grams(NamedTuple):
         keys = units.astype(np.int64)
         for back in range(1, order):
             keys[back:] += units[:-back] * np.int64(radix**back)
+        if radix**order < 20 * len(keys):  # a table of all n-grams is then quicker than sorting
+            seen, numbers = np.zeros(radix**order, bool), np.empty(radix**order, np.int32)
+            seen[keys] = True
+            distinct = np.flatnonzero(seen)
+            numbers[distinct] = np.arange(len(distinct))
+            return cls(distinct, numbers[keys])
         distinct, at = np.unique(keys, return_inverse=True)
         return cls(distinct, at.astype(np.int32))
 
