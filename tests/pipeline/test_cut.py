@@ -51,7 +51,7 @@ def test_json_has_offsets(model, cli):
 def test_a_tagger(cli):
     sg.Tagger().fit([[("a", "X"), ("b", "Y")]]).save("model.npz")
     (cli.folder / "a.txt").write_text("a  b\n")
-    assert cli("--cut", "model.npz", "a.txt").out == "a\tX\nb\tY\n\n"
+    assert cli("--cut", ".", "a.txt").out == "a\tX\nb\tY\n\n"
     last = json.loads(cli("--cut", "model.npz", "a.txt", "--json").out)["tokens"][-1]
     assert last == {"text": "b", "start": 3, "end": 4, "tag": "Y"}
 

@@ -62,6 +62,12 @@ def test_one_sweep_gives_the_table(cli):
     assert "tabular" in run.text("table.tex") and "Methods by corpus" in run.text("report.html")
 
 
+def test_runs_without_a_score_have_no_rank(cli):
+    run = cli("-m", "model=tp,random", "data.spaces=fixed", "report=false", "tracking.uri=null")
+    assert [row["rank"] for row in read_table(run.folder / "summary.csv")] == ["", ""]
+    assert "no score to rank" in run.out
+
+
 def test_corrected_sentences_are_left_out_of_the_table(cli):
     (cli.folder / "known.txt").write_text("\n".join(STORIES[:500]))
     models = "model=dibs,tp", "supervision.sentences=known.txt"

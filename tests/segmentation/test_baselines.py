@@ -147,6 +147,8 @@ def test_statistics_and_the_table_of_errors(cli):
     assert found["words"] == {"tokens": 4, "types": 3, "hapaxes": 2}
     assert found["phones"] == {"tokens": 7, "types": 4, "hapaxes": 1}
     assert (found["corpus"]["nutts"], found["corpus"]["nutts_single_word"]) == (2, 1)
+    (cli.folder / "bare.txt").write_text("ab\ncd\n")
+    assert "one word" in cli("mode=stats", *data, "data.path=bare.txt").err
     run = cli(*data, "data.spaces=gold", "init=all", "iterations=0")
     rows = [list(row.values())[:4] for row in read_table(run.folder / "errors.csv")]
     assert rows == [["over", "2", "'= a", "'=a"], ["over", "1", "c c", "cc"]]

@@ -6,6 +6,7 @@ import { $, UNREACHABLE, ask, counted, guarded, make, percent, showProblem, show
 
 const POLL_MILLISECONDS = 700;
 const ESTIMATES_SHOWN = 5;
+const ENOUGH = 20;
 let shown = "";
 let version = 0;
 
@@ -17,7 +18,8 @@ function showStatus(status) {
   $("learning").textContent = status.busy && status.ready ? "learning…" : "";
   if (status.error) showProblem(`It cannot learn: ${status.error}`);
   $("estimate").textContent = estimates.length ? percent(estimates.at(-1)[1]) : "";
-  $("basis").textContent = estimates.length ? "of words right" : "It needs a few sentences first.";
+  const rough = estimates.at(-1)?.[0] < ENOUGH ? ", roughly" : "";
+  $("basis").textContent = estimates.length ? `of words right${rough}` : "It needs a few sentences first.";
   $("trend").replaceChildren(
     ...estimates.slice(-ESTIMATES_SHOWN).map(([count, value]) => {
       const bar = make("progress", { value, ariaLabel: `after ${count} sentences` });

@@ -71,7 +71,7 @@ def _write(data: bytes) -> None:
 
 def main(arguments: list[str]) -> None:
     parser = Parser("--cut", __doc__)
-    parser.add_argument("model")
+    parser.add_argument("model", help="a model.npz, or the folder of its run")
     parser.add_argument("files", nargs="*", default=["-"], help="- is standard input")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="JSON Lines, with offsets")
@@ -80,6 +80,8 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("--encoding", default=ENCODING, help="of the input; the output is UTF-8")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, help="processes, at most")
     given = parser.parse_intermixed_args(arguments)
+    if os.path.isdir(given.model):
+        given.model = os.path.join(given.model, "model.npz")
     _model.cache_clear()
     check_separator(given.separator)
     if given.jobs < 1:

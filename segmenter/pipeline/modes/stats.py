@@ -6,7 +6,7 @@ from collections import Counter
 from segmenter import corpus_stats
 from segmenter.corpus.characters import words_of
 from segmenter.corpus.formats import Sentence
-from segmenter.errors import InputError
+from segmenter.errors import InputError, warn
 from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.modes.task import Outcome, Task, known, word_level
 from segmenter.pipeline.run import writing
@@ -30,6 +30,8 @@ def describe(task: Task) -> Outcome:
     gold = word_level(known([sentence.gold for sentence in phones]), config["morphemes"])
     spaced = gold or list(map(str, units))
     found = corpus_stats(spaced, units=units, syllables=syllables, digraphs=data["digraphs"])
+    if found["corpus"]["nutts"] == found["words"]["tokens"]:
+        warn("every line is one word: mode=stats needs text with its spaces, or gold")
     writing.write_lines(task.folder / "stats.json", [json.dumps(found, indent=2)])
     metrics = {f"{part}_{key}": value for part in found for key, value in found[part].items()}
     lexicon = Counter(word for line in spaced for word in words_of(line))

@@ -19,6 +19,8 @@ from segmenter.report.excerpts import MARK, SegmentedText, TaggedText
 from segmenter.segmentation.changes import changes
 from segmenter.storage import replacing
 
+_ENOUGH = 20
+
 
 def train_segmenter(task: Task) -> Outcome:
     config, folder = task.config, task.folder
@@ -52,6 +54,8 @@ def train_segmenter(task: Task) -> Outcome:
         elif len(before) == len(lines):
             outputs.write_changes(folder, found := changes(before, lines, separator))
             remark = str(found)
+    if "estimated_token_fscore" in result.metrics and len(study.corrections) < _ENOUGH:
+        remark += f"\nThe estimate rests on fewer than {_ENOUGH} sentences, and may be far off."
     model.save(folder / "model.npz")
     gold = word_level(study.gold, model.morphemes)
     text = SegmentedText(
@@ -64,7 +68,7 @@ def train_segmenter(task: Task) -> Outcome:
         result.corrected,
     )
     metrics = result.metrics | task.judge.ratio_metrics(result.lexicon)
-    return Outcome(metrics, text, result.history, result.candidates, remark)
+    return Outcome(metrics, text, result.history, result.candidates, remark.strip())
 
 
 def train_tagger(task: Task) -> Outcome:

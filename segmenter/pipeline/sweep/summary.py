@@ -17,6 +17,7 @@ from segmenter.report.sweep_report import Choice, Setting, Summary
 
 # Joints are comparable only between runs that agree on these.
 _MODEL_KEYS = ("data", "model", "base", "supervision")
+_UNRANKED = "Some runs have no score to rank them by. Segmenters need gold or select.reference."
 _MIXED_MODELS = (
     "These runs differ in data, model or base, so a higher log joint need not mean a better "
     "result. Without gold, select.reference ranks any segmenters."
@@ -51,7 +52,7 @@ def collect(sweep: Path) -> Summary:
         if objective:
             rivals.sort(key=lambda setting: -_merit(setting, objective))
         for rank, setting in enumerate(rivals, 1):
-            setting.rank = rank if setting.mean else None
+            setting.rank = rank if objective in setting.mean else None
         settings += rivals
         choices += _choices(rivals, criteria)
     failures = [
@@ -59,6 +60,9 @@ def collect(sweep: Path) -> Summary:
         for run in runs
         if run.file.status != FINISHED
     ]
+    caveat = _MIXED_MODELS if objective == "log_joint" and not one_model else None
+    if any(setting.mean and not setting.rank for setting in settings):
+        caveat = _UNRANKED
     return Summary(
         sweep.name,
         keys,
@@ -67,7 +71,7 @@ def collect(sweep: Path) -> Summary:
         choices,
         failures,
         all(file.config["report"] for file in finished),
-        _MIXED_MODELS if objective == "log_joint" and not one_model else None,
+        caveat,
         table.comparison(sweep, asked) if methods_differ or len(names) > 1 else None,
     )
 
