@@ -26,7 +26,12 @@ def task(composed: DictConfig) -> float:
     # With hydra.job.chdir, paths and the store are still relative to where the user is.
     os.chdir(HydraConfig.get().runtime.cwd)
     collect_seldom()  # a sweep's worker starts here
-    keys.refuse_unknown(composed)
+    try:
+        keys.refuse_unknown(composed)
+    except InputError as error:
+        if HydraConfig.get().mode == RunMode.RUN:
+            console.fail(str(error))
+        raise
     if OmegaConf.select(composed, "tracking.uri") and HydraConfig.get().mode == RunMode.RUN:
         mirror.start()
     from segmenter.pipeline.run.launch import run_job

@@ -47,7 +47,7 @@ def alone_with(path: Path, refusal: str) -> Iterator[None]:
     """The system drops the lock with its process, so a dead one leaves none behind."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(path, blocking=False)
+    lock = FileLock(path, timeout=0)
     try:
         lock.acquire()
     except Timeout:

@@ -108,9 +108,9 @@ class FrozenModel(TrainedModel):
         starts, ends = listed.offsets[:-1], listed.offsets[1:]
         own = span_keys(self.units, self.offsets[:-1], self.offsets[1:])
         added, dishes = span_keys(listed.units, starts, ends), self.dishes.copy()
-        seen = np.isin(own, added)
+        seen = np.isin(own, added, kind="sort")
         dishes[seen] = np.maximum(dishes[seen], _ADDED)
-        new = ~np.isin(added, own)
+        new = ~np.isin(added, own, kind="sort")
         return replace(
             self,
             alphabet=listed.alphabet,
