@@ -59,6 +59,7 @@ def test_sweeps_of_one_name_have_two_tags(cli, monkeypatch):
     assert len(tags) == 2
 
 
+@pytest.mark.slow
 def test_optuna_finds_the_best_and_survives_a_failure(cli):
     search = "hydra/sweeper=optuna", "hydra.sweeper.n_trials=24", "hydra.sweeper.n_jobs=1"
     space = "hydra.sweeper.sampler.seed=0", "init.p=choice(0.2,0.99,7)"

@@ -89,6 +89,7 @@ def test_signals_leave_checkpoints_and_nothing_running(cli, shared_store, send, 
     assert "corpus has changed" in cli.refuses("resume=out/0")
 
 
+@pytest.mark.slow
 def test_a_cluster_sweep_logs_to_a_server_and_a_run_outlives_it(cli):
     with mlflow_server(cli.folder) as uri:
         sweep = cli.start(
