@@ -9,6 +9,8 @@ from segmenter.corpus.lines import read_lines
 from segmenter.corpus.rules import RULES
 from segmenter.corpus.tagged import surface_tokens, word_tag_lines
 
+pytestmark = pytest.mark.slow
+
 
 def fitted(model, gold):
     return model.fit([line.replace(" ", "") for line in gold], gold=gold)
@@ -28,9 +30,7 @@ def test_cbt_without_boundaries(corpora, cli):
         (0.01, 1, sg.UniformBase(), sg.ConstantSchedule(), 100, 72.0),
         (0.1, 1000, sg.UnigramBase(), sg.ConstantSchedule(), 100, 82.6),
         (0.2, 1000, sg.UnigramBase(), sg.LinearSchedule(), 100, 87.8),
-        pytest.param(
-            0.1, 1000, sg.UnigramBase(), sg.LinearSchedule(), 1000, 89.7, marks=pytest.mark.slow
-        ),
+        (0.1, 1000, sg.UnigramBase(), sg.LinearSchedule(), 1000, 89.7),
     ],
 )
 def test_cbt_chains(corpora, gamma, s, base, anneal, iterations, bpa):
@@ -41,7 +41,6 @@ def test_cbt_chains(corpora, gamma, s, base, anneal, iterations, bpa):
     assert 100 * result.metrics["bpa"] == pytest.approx(bpa, abs=0.6)
 
 
-@pytest.mark.slow
 def test_brent_chain(corpora):
     model = sg.Segmenter(
         model=sg.DirichletProcess(0.3, 0.5, 20), anneal=sg.StepSchedule(), iterations=3000
@@ -120,7 +119,6 @@ def test_increment_on_ewt(ewt):
     assert ewt(anneal=sg.IncrementSchedule(), iterations=1000)[1].metrics["accuracy"] > 0.885
 
 
-@pytest.mark.slow
 def test_rules_keep_chinese_numbers_and_latin_words_whole(corpora):
     paths = sorted((corpora / "zh").glob("*.conllu"))
     gold = [" ".join(words) for path in paths for words in surface_tokens(read_lines(path), "zh")]
@@ -129,13 +127,11 @@ def test_rules_keep_chinese_numbers_and_latin_words_whole(corpora):
     assert result.metrics["token_fscore"] > 0.711
 
 
-@pytest.mark.slow
 def test_two_editions_of_a_book(corpora):
     gold = read_lines(corpora / "cbt/cbt-original.txt")[:2000]
     assert fitted(sg.Segmenter.best(), gold).result.metrics["token_fscore"] > 0.68
 
 
-@pytest.mark.slow
 def test_the_universal_preset_on_many_languages(corpora):
     paths = sorted((corpora / "world/test").glob("*.txt"))
     if not paths:
@@ -148,11 +144,7 @@ def test_the_universal_preset_on_many_languages(corpora):
 
 
 @pytest.mark.parametrize(
-    ("path", "least"),
-    [
-        ("brent/br-phono.txt", 0.89),
-        pytest.param("cbt/cbt-original.txt", 0.87, marks=pytest.mark.slow),
-    ],
+    ("path", "least"), [("brent/br-phono.txt", 0.89), ("cbt/cbt-original.txt", 0.87)]
 )
 def test_the_universal_preset_on_english(corpora, path, least):
     result = fitted(sg.Segmenter.universal(), read_lines(corpora / path)).result

@@ -92,7 +92,13 @@ def test_every_option_tags(cli, option):
     assert cli("model=hmm", option, "iterations=10", "report=false").metrics["accuracy"] > 0.6
 
 
-@pytest.mark.parametrize("name", CORPORA)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=() if corpus.is_bundled else pytest.mark.slow)
+        for name, corpus in CORPORA.items()
+    ],
+)
 def test_every_corpus(cli, name, request):
     if not CORPORA[name].is_bundled:
         request.getfixturevalue("corpora")
@@ -115,7 +121,7 @@ def test_every_study_at_a_tiny_size(cli, small, study, grid):
     preset = preset_of(study)
     swept = preset.hydra.sweeper.params
     assert len(swept) > 0
-    # Hydra takes most of a second a job, so CI sweeps only the first key or group.
+    # Hydra takes most of a second a job, so the quick test sweeps only the first key or group.
     first = next(iter(swept))
     tiny = [
         f"{key}={values.split(',')[-1]}"

@@ -3,9 +3,12 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.helpers import ROOT, read_table
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_a_sweep_outside_the_checkout(cli):
     source, site = cli.folder / "source", cli.folder / "site"
     for name in ("segmenter", "conf"):

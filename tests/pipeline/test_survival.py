@@ -28,6 +28,7 @@ def checkpointed(folder):
     ],
     ids=["dp", "bigram", "hmm"],
 )
+@pytest.mark.slow
 def test_kill_and_resume(cli, shared_store, settings, output):
     settings, folder = [*settings.split(), "decode=mbr", "report=false"], cli.folder / "killed"
     whole = cli(*settings)

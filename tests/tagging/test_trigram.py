@@ -119,6 +119,7 @@ def test_it_beats_the_bigram_tagger_on_unknown_words(cli):
     assert new["unknown_accuracy"] > old["unknown_accuracy"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "least"), [("wo_wtb", 0.91), ("vi_vtb", 0.87), ("th_tud", 0.865)])
 def test_accuracy_on_treebanks(corpora, name, least):
     if not (corpora / "ud").exists():
