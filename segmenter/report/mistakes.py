@@ -1,15 +1,14 @@
 """Where a segmentation or a tagging departs from gold."""
 
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from segmenter.arrays import Array, offsets_of
-from segmenter.corpus.characters import nfc
+from segmenter.corpus.characters import code_points, nfc
+from segmenter.corpus.span_index import span_keys
 
 _CONTEXT = 8
 
@@ -24,17 +23,32 @@ class Mistake:
     context: tuple[str, str, str]
 
 
-def _shared_ends(sides: Sequence[list[list[str]]]) -> list[Array]:
-    """For each side, how many of its words stand before each boundary that both sides have."""
-    places = []
-    for sentences in sides:
-        firsts = offsets_of(map(len, sentences))
-        ends = offsets_of(map(len, chain.from_iterable(sentences)))
-        rows = np.repeat(np.arange(len(sentences)), np.diff(firsts))
-        places.append((rows << 32) + ends[1:] - ends[firsts[rows]])
-        places[-1][firsts[1:] - 1] |= 2**32 - 1  # sentences end together in any normal form
-    _, *shared = np.intersect1d(places[0], places[1], assume_unique=True, return_indices=True)
-    return [np.append(0, indices + 1) for indices in shared]
+class _Words:
+    """One side's words, numbered through all its sentences."""
+
+    def __init__(self, sentences: list[list[str]]) -> None:
+        self.sentences, self.firsts = sentences, offsets_of(map(len, sentences))
+        self.text = " ".join(map(" ".join, sentences)) + " "
+        self.points = code_points(self.text).astype(np.int32)
+        self.starts = np.append(0, np.flatnonzero(self.points == ord(" ")) + 1)
+
+    def ends(self) -> Array:
+        """Each word's sentence, and the number of letters up to its end there."""
+        letters = self.starts - np.arange(len(self.starts))
+        rows = np.repeat(np.arange(len(self.sentences)), np.diff(self.firsts))
+        places = (rows << 32) + letters[1:] - letters[self.firsts[rows]]
+        places[self.firsts[1:] - 1] |= 2**32 - 1  # sentences end together in any normal form
+        return places
+
+    def keys(self, edges: Array) -> Array:
+        return span_keys(self.points, self.starts[edges[:-1]], self.starts[edges[1:]])
+
+    def between(self, start: int, end: int) -> str:
+        return self.text[self.starts[start] : self.starts[end] - 1]
+
+    def around(self, start: int, end: int) -> tuple[str, str, str]:
+        row = np.searchsorted(self.firsts, start, "right") - 1
+        return _around(self.sentences[row], start - self.firsts[row], end - self.firsts[row])
 
 
 def _around(words: Sequence[str], start: int, end: int) -> tuple[str, str, str]:
@@ -46,22 +60,23 @@ def segmentation_mistakes(
     found: list[list[str]], gold: list[list[str]], most: int
 ) -> dict[str, list[Mistake]]:
     """Under: several gold words as one. Over: one gold word as several. Crossing: the rest."""
-    own, truth = (list(chain.from_iterable(side)) for side in (found, gold))
-    ends, gold_ends = _shared_ends((found, gold))
-    spans = np.column_stack((ends[:-1], ends[1:], gold_ends[:-1], gold_ends[1:]))
-    spans = spans[(np.diff(ends) > 1) | (np.diff(gold_ends) > 1)]
-    stretches = [(" ".join(own[a:b]), " ".join(truth[c:d])) for a, b, c, d in spans.tolist()]
-    first_seen = dict(zip(reversed(stretches), spans[::-1, 0].tolist(), strict=True))
-    firsts = offsets_of(map(len, found)).tolist()
-    mistakes: dict[str, list[Mistake]] = {"under": [], "over": [], "crossing": []}
-    for (words, wanted), count in Counter(stretches).most_common():
-        kind = "under" if " " not in words else "over" if " " not in wanted else "crossing"
-        if len(mistakes[kind]) < most:
-            row = bisect_right(firsts, start := first_seen[words, wanted]) - 1
-            start -= firsts[row]
-            context = _around(found[row], start, start + words.count(" ") + 1)
-            mistakes[kind].append(Mistake(words, wanted, count, context))
-    return mistakes
+    own, truth = _Words(found), _Words(gold)
+    _, *shared = np.intersect1d(own.ends(), truth.ends(), assume_unique=True, return_indices=True)
+    # How many of each side's words stand before each boundary that both have.
+    edges, gold_edges = (np.append(0, indices + 1) for indices in shared)
+    split, joined = np.diff(edges) > 1, np.diff(gold_edges) > 1
+    keys = own.keys(edges) + np.uint64(3) * truth.keys(gold_edges)
+
+    def commonest(of_kind: Array) -> Iterator[Mistake]:
+        stretches = np.flatnonzero(of_kind)
+        _, firsts, counts = np.unique(keys[stretches], return_index=True, return_counts=True)
+        order = np.lexsort((firsts, -counts))[:most]
+        for k, count in zip(stretches[firsts[order]], counts[order].tolist(), strict=True):
+            context = own.around(edges[k], edges[k + 1])
+            yield Mistake(context[1], truth.between(*gold_edges[k : k + 2]), count, context)
+
+    kinds = {"under": joined & ~split, "over": split & ~joined, "crossing": split & joined}
+    return {kind: list(commonest(of_kind)) for kind, of_kind in kinds.items()}
 
 
 def marked(found: list[str], gold: list[str]) -> list[tuple[str, str]]:

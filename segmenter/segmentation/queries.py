@@ -12,12 +12,25 @@ import numpy as np
 from segmenter.arrays import Array
 from segmenter.corpus.corpus import Corpus
 from segmenter.corpus.span_index import span_keys
+from segmenter.jit import kernel
 
 _DOUBTFUL = 0.003
 _POWER, _LEFT_OVER = 0.7, 0.3
 # Reading a sentence costs about this many letters more than it has.
 _OVERHEAD = 15
 _CANDIDATES = 2000
+
+
+@kernel
+def _value(groups: Array, weights: Array, worth: Array, counted: Array) -> float:
+    """Each group counts once. `counted` is all false, before and after."""
+    total = 0.0
+    for index, group in enumerate(groups):
+        total += weights[index] * worth[group] * (not counted[group])
+        counted[group] = True
+    for group in groups:
+        counted[group] = False
+    return total
 
 
 def most_instructive(corpus: Corpus, doubts: Array, count: int) -> list[int]:
@@ -27,7 +40,7 @@ def most_instructive(corpus: Corpus, doubts: Array, count: int) -> list[int]:
     spans = (sites + 1 - reach, sites + 1), (sites + 1, sites + 1 + reach)
     sides = [span_keys(corpus.units, *np.clip(span, 0, len(corpus))) for span in spans]
     # Groups are the keys' leading bits. The few that collide cost less than sorting would.
-    shift = np.uint64(64 - min(len(sites).bit_length() + 4, 24))
+    shift = np.uint64(64 - min(len(sites).bit_length() + 4, 20))
     groups = (np.stack((sides[0], ~sides[1]), axis=1).ravel() >> shift).astype(np.int64)
     # A draft is too sure of itself, so small doubts count for more than their size.
     weights = np.repeat(np.sqrt(doubts[sites]), 2)
@@ -37,15 +50,14 @@ def most_instructive(corpus: Corpus, doubts: Array, count: int) -> list[int]:
     heap = [(-v, k) for k, v in enumerate((np.diff(sums[edges]) / costs).tolist()) if v > 0]
     heap = sorted(heap)[: max(_CANDIDATES, 4 * count)]
     chosen: list[int] = []
-    covered = np.zeros(len(worth), bool)
+    covered, counted = np.zeros((2, len(worth)), bool)
     while heap and len(chosen) < count:
         _, sentence = heapq.heappop(heap)
         span = slice(edges[sentence], edges[sentence + 1])
-        own, first = np.unique(groups[span], return_index=True)
-        value = float(weights[span][first] @ worth[own]) / costs[sentence]
+        value = _value(groups[span], weights[span], worth, counted) / costs[sentence]
         if heap and value < -heap[0][0] - 1e-12:
             heapq.heappush(heap, (-value, sentence))
-        elif not _is_near_repeat(corpus, sentence, chosen, covered[own]):
+        elif not _is_near_repeat(corpus, sentence, chosen, covered[own := np.unique(groups[span])]):
             chosen.append(sentence)
             covered[own], worth[own] = True, _LEFT_OVER * worth[own]
     return chosen

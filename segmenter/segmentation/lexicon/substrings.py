@@ -3,47 +3,54 @@
 import numpy as np
 
 from segmenter.arrays import Array
-from segmenter.jit import kernel
+from segmenter.jit import inline, kernel, prefetch_item
 
 UNIQUE = 0
+_AHEAD = 24
+
+
+@inline
+def _unmarked(position: int) -> np.uint64:
+    return np.uint64(max(position, ~position))
+
+
+@kernel
+def _gather(units: Array, room: Array, positions: Array, length: int, symbols: Array) -> None:
+    """The last unit of each substring, or -1 if it would cross a break."""
+    for index, marked in enumerate(positions):
+        position = _unmarked(marked)
+        unit = units[min(position + np.uint64(length - 1), np.uint64(len(units) - 1))]
+        symbols[index] = unit | -np.int32(room[position] < length)
 
 
 @kernel
 def _extend(
-    units: Array,
-    room: Array,
-    positions: Array,
-    ids: Array,
-    length: int,
-    next_id: int,
-    tally: Array,
-    extended: Array,
+    positions: Array, symbols: Array, ids: Array, next_id: int, tally: Array, extended: Array
 ) -> tuple[int, int]:
     """One pass of a radix sort: split each run of `positions` that shares a prefix.
 
-    Repeated substrings of `length` get ids, and their positions go to `extended`, run by run.
+    Repeated substrings get `ids`, and their positions go to `extended`, run by run.
     """
     first = kept = 0
     while first < len(positions):
-        last = first + 1 if length > 1 else len(positions)
+        last = first + 1
+        tally[symbols[first], 0] += 1
         while last < len(positions) and positions[last] >= 0:
+            tally[symbols[last], 0] += 1
             last += 1
         for index in range(first, last):
-            position = max(positions[index], ~positions[index])
-            if room[position] >= length:
-                tally[units[position + length - 1], 0] += 1
-        for index in range(first, last):
-            position = max(positions[index], ~positions[index])
-            if room[position] < length:
+            prefetch_item(ids, _unmarked(positions[min(index + _AHEAD, len(positions) - 1)]))
+            if symbols[index] < 0:
                 continue
-            left = tally[units[position + length - 1]]  # count, id, place in `extended`
+            position = np.int64(_unmarked(positions[index]))
+            left = tally[symbols[index]]  # count, id, place in `extended`
             if left[1] != UNIQUE:
                 extended[left[2]] = position
             elif left[0] > 1:
                 left[1], left[2] = next_id, kept
                 extended[kept] = ~position  # marks the start of a run
                 next_id, kept = next_id + 1, kept + left[0]
-            ids[position, length - 1] = left[1]
+            ids[position] = left[1]
             left[0], left[2] = left[0] - 1, left[2] + 1
             if left[0] == 0:
                 left[1] = UNIQUE
@@ -78,10 +85,11 @@ def substring_ids(units: Array, breaks: Array, longest: int) -> tuple[Array, int
     """
     ids = np.zeros((len(units), longest), np.int32)
     room = room_at(breaks, longest)
-    tally = np.zeros((int(units.max()) + 1, 3), np.int64)
+    tally = np.zeros((int(units.max()) + 2, 3), np.int64)  # the last row takes the -1s
     positions, count = np.arange(len(units), dtype=np.int32), UNIQUE + 1
     for length in range(1, longest + 1):
-        extended = np.empty_like(positions)
-        kept, count = _extend(units, room, positions, ids, length, count, tally, extended)
+        symbols, extended = np.empty_like(positions), np.empty_like(positions)
+        _gather(units, room, positions, length, symbols)
+        kept, count = _extend(positions, symbols, ids[:, length - 1], count, tally, extended)
         positions = extended[:kept]
     return ids, count
