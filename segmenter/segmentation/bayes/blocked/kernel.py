@@ -24,6 +24,7 @@ from segmenter.segmentation.bayes.restaurants.seating import (
     Tokens,
     collect,
     move_all,
+    prefetch_seats,
     record_places,
     seat_all,
     unseat_all,
@@ -95,6 +96,7 @@ def _resample(
     """Propose new bits at the cuts from `low` to before `high`; return whether they are kept."""
     first, last = word_start(tokens.labels, low - 1), word_end(tokens.labels, high - 1)
     bits, proposal = tokens.labels[first:last], lattice.proposal[: last - first]
+    prefetch_seats(franchise, tokens, first, last)
     olds = collect(franchise, tokens, first, last, old, 0)
     log_old = unseat_all(franchise, tokens.places, old, olds)
     forward(franchise, tokens, lattice, (first, low, high, last), old[0].context)

@@ -12,7 +12,7 @@ build a fresh franchise from time to time.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,17 +28,16 @@ NONE = 0  # no pair, no table, or the end of a list
 # G0 gives `$` this much, and words the rest.
 EDGE_G0 = 0.5
 
+_DISH = dict.fromkeys(("customers", "tables", "first_table", "last_table"), np.int32)
 _WORD = record(
     **dict.fromkeys(("parent", "unit", "chained"), np.int32),  # its place in the trie
-    **dict.fromkeys(("customers", "tables", "first_table"), np.int32),  # as a dish
+    **_DISH,
     **dict.fromkeys(("context_customers", "context_tables"), np.int32),  # as a restaurant
     g0=np.float64,  # 0 until the node is used as a word
-    followers=np.uint64,  # a Bloom filter of the words that may follow it
+    **dict.fromkeys(("followers", "leaders"), np.uint64),  # Bloom filters of its neighbours
 )
-_PAIR = record(
-    **dict.fromkeys(("context", "word", "chained", "customers", "tables", "first_table"), np.int32)
-)
-_TABLE = record(**dict.fromkeys(("customers", "dish", "parent", "next"), np.int32))
+_PAIR = record(**dict.fromkeys(("context", "word", "chained"), np.int32), **_DISH)
+_TABLE = record(**dict.fromkeys(("customers", "dish", "parent", "previous", "next"), np.int32))
 _TOTALS = record(
     **dict.fromkeys(("words", "pairs", "tables", "customers", "unigram_tables", "tokens"), np.int64)
 )
@@ -152,12 +151,14 @@ def intern(franchise: Franchise, units: Array, start: int, end: int) -> int:
 
 @inline
 def _filter_bit(word: int) -> np.uint64:
-    return np.uint64(1) << np.uint64(word & 63)
+    return np.uint64(word & 63)
 
 
 @inline
 def find_pair(franchise: Franchise, context: int, word: int) -> int:
-    if not franchise.words[np.uint64(context)].followers & _filter_bit(word):
+    follows = franchise.words[np.uint64(context)].followers >> _filter_bit(word)
+    leads = franchise.words[np.uint64(word)].leaders >> _filter_bit(context)
+    if not follows & leads & np.uint64(1):
         return NONE
     found = franchise.pair_heads[_bucket(franchise.pair_heads, context, word)]
     while found != NONE:
@@ -169,6 +170,11 @@ def find_pair(franchise: Franchise, context: int, word: int) -> int:
 
 
 @inline
+def prefetch_pair(franchise: Franchise, context: int, word: int) -> None:
+    prefetch_item(franchise.pair_heads, _bucket(franchise.pair_heads, context, word))
+
+
+@inline
 def intern_pair(franchise: Franchise, context: int, word: int) -> int:
     index = find_pair(franchise, context, word)
     if index == NONE:
@@ -177,7 +183,8 @@ def intern_pair(franchise: Franchise, context: int, word: int) -> int:
         pair, bucket = franchise.pairs[index], _bucket(franchise.pair_heads, context, word)
         pair.context, pair.word, pair.chained = context, word, franchise.pair_heads[bucket]
         franchise.pair_heads[bucket] = index
-        franchise.words[context].followers |= _filter_bit(word)
+        franchise.words[context].followers |= np.uint64(1) << _filter_bit(word)
+        franchise.words[word].leaders |= np.uint64(1) << _filter_bit(context)
     return index
 
 
@@ -234,14 +241,28 @@ def log_probability(franchise: Franchise, context: int, word: int) -> float:
 
 @inline
 def _choose_table(tables: Array, table: int, discount: float, draw: float) -> int:
-    """The table in the list on which `draw` falls, or NONE if it falls past them."""
+    """The table in the list on which `draw` falls. The oldest come first, and are the largest."""
     while table != NONE:
         if tables[table].customers > 0:
             draw -= tables[table].customers - discount
-            if draw < 0:
+            if draw <= 0:
                 break
         table = tables[table].next
     return table
+
+
+@inline
+def _link(tables: Array, dish: Any, table: int, following: int) -> None:
+    if table == NONE:
+        dish.first_table = following
+    else:
+        tables[table].next = following
+
+
+@inline
+def _drop_last(tables: Array, dish: Any) -> None:
+    dish.last_table = tables[dish.last_table].previous
+    _link(tables, dish, dish.last_table, NONE)
 
 
 @inline
@@ -249,21 +270,22 @@ def open_table(franchise: Franchise, dishes: Array, dish: int, parent: int) -> i
     """An empty table: of a pair under the table `parent`, or of a word under NONE."""
     index = franchise.totals[0].tables
     franchise.totals[0].tables += 1
-    table = franchise.tables[index]
-    table.dish, table.parent, table.next = dish, parent, dishes[dish].first_table
-    dishes[dish].first_table = index
+    table, last = franchise.tables[index], dishes[dish].last_table
+    table.dish, table.parent, table.previous, table.next = dish, parent, last, NONE
+    _link(franchise.tables, dishes[dish], last, index)
+    dishes[dish].last_table = index
     return index
 
 
 @kernel
 def drop_tables(franchise: Franchise, kept: int) -> None:
-    """Forget all but the first `kept`. The later ones must be empty, and head their lists."""
+    """Forget all but the first `kept`. The later ones must be empty, and end their lists."""
     for index in range(franchise.totals[0].tables - 1, kept - 1, -1):
         table = franchise.tables[index]
         if table.parent == NONE:
-            franchise.words[table.dish].first_table = table.next
+            _drop_last(franchise.tables, franchise.words[table.dish])
         else:
-            franchise.pairs[table.dish].first_table = table.next
+            _drop_last(franchise.tables, franchise.pairs[table.dish])
     franchise.totals[0].tables = kept
 
 
@@ -286,7 +308,7 @@ def _draw_table(
         return NONE
     if is_edge:
         return edge_tables.reaching(franchise.edge_sums, d, old - draw)
-    return _choose_table(franchise.tables, dishes[dish].first_table, d, draw)
+    return _choose_table(franchise.tables, dishes[dish].first_table, d, old - draw)
 
 
 @kernel

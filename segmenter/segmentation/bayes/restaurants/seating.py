@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segmenter.arrays import Array
-from segmenter.jit import inline, kernel, record
+from segmenter.jit import inline, kernel, prefetch_item, record
 from segmenter.segmentation.bayes.bases.spelling import SpanWeights, log_g0
 from segmenter.segmentation.bayes.restaurants.franchise import (
     EDGE,
@@ -17,6 +17,7 @@ from segmenter.segmentation.bayes.restaurants.franchise import (
     log_probability,
     move,
     open_table,
+    prefetch_pair,
     seat,
 )
 
@@ -70,6 +71,14 @@ def word_end(labels: Array, position: int) -> int:
     return position + 1
 
 
+@inline
+def prefetch_seats(franchise: Franchise, tokens: Tokens, first: int, last: int) -> None:
+    """Start loading the tables of the words from `first` to `last`."""
+    for position in range(first, last):
+        begins = tokens.labels[position - 1]
+        prefetch_item(franchise.tables, begins * tokens.places[np.uint64(2 * position)])
+
+
 @kernel
 def collect(
     franchise: Franchise, tokens: Tokens, first: int, last: int, customers: Array, count: int
@@ -110,6 +119,11 @@ def seat_all(franchise: Franchise, customers: Array, count: int, rng: np.random.
 @kernel
 def unseat_all(franchise: Franchise, places: Array, customers: Array, count: int) -> float:
     """Undo, and return the value of, a `seat_all` that ended in the present seating."""
+    for customer in customers[:count]:
+        table = franchise.tables[places[customer.slot]]
+        prefetch_item(franchise.pairs, table.dish)
+        prefetch_item(franchise.tables, table.parent)
+        prefetch_pair(franchise, customer.context, customer.word)
     total = 0.0
     for index in range(count - 1, -1, -1):
         customer = customers[index]
