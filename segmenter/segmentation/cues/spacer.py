@@ -19,6 +19,7 @@ from segmenter.corpus.span_index import (
     SpanIndex,
     index_of,
     number_of,
+    prefetch_number,
     span_key,
     span_keys,
 )
@@ -32,6 +33,8 @@ from segmenter.storage import Header, expect, expect_names, nest, unnest
 
 _LONGEST = 7
 _SITES = _LONGEST + 1
+# N-grams up to this length are few enough to stay in the processor's cache.
+_CACHED = 3
 _KINDS = len(Kind)
 _RATE, _PIECE = 0.25, 64
 # Five passes, or fewer if they see this many units.
@@ -47,26 +50,34 @@ def _shape(kinds: Array, site: int, first: int, last: int) -> tuple[Any, Any, An
 
 
 @kernel
-def _score(
-    index: SpanIndex,
-    weights: Array,
-    shapes: Array,
-    symbols: Array,
-    kinds: Array,
-    offsets: Array,
-    padded: Array,
-) -> None:
-    """``padded[_LONGEST + i]`` gets the log odds of site i."""
+def _find_grams(index: SpanIndex, symbols: Array, offsets: Array, grams: Array) -> None:
+    """The longest known n-gram that ends at each unit."""
     for sentence in range(len(offsets) - 1):
-        first, last, length = offsets[sentence], offsets[sentence + 1], 0
-        for end in range(first + 1, last + 1):
-            # The longest known n-gram that ends here is at most a unit longer than the last one.
+        length = 0
+        for end in range(offsets[sentence] + 1, offsets[sentence + 1] + 1):
+            ahead = end + _LONGEST
+            if ahead <= len(symbols):
+                for likely in range(_CACHED + 1, _LONGEST + 1):
+                    prefetch_number(index, span_key(symbols, ahead - likely, ahead))
+            # It is at most a unit longer than the last one.
             length, gram = min(length + 1, _LONGEST) + 1, MISSING
             while gram == MISSING and length > 1:
                 length -= 1
                 gram = number_of(index, span_key(symbols, end - length, end))
+            grams[np.uint64(end - 1)] = gram
+
+
+@kernel
+def _score(
+    weights: Array, shapes: Array, grams: Array, kinds: Array, offsets: Array, padded: Array
+) -> None:
+    """``padded[_LONGEST + i]`` gets the log odds of site i."""
+    for sentence in range(len(offsets) - 1):
+        first, last = offsets[sentence], offsets[sentence + 1]
+        for position in range(first, last):
+            gram = np.uint64(grams[np.uint64(position)])
             for column in range(_SITES):
-                padded[np.uint64(end - 1 + column)] += weights[np.uint64(gram), column]
+                padded[np.uint64(position + column)] += weights[gram, column]
         for site in range(first, last - 1):
             padded[_LONGEST + site] += shapes[_shape(kinds, site, first, last)]
 
@@ -201,13 +212,16 @@ class Spacer(TrainedModel):
         )
 
     @cached_property
-    def _tables(self) -> tuple[SpanIndex, Array, Array]:
-        return index_of(self.keys), self.weights.astype(np.float32), self.shapes
+    def _tables(self) -> tuple[SpanIndex, Array]:
+        return index_of(self.keys), self.weights.astype(np.float32)
 
     def log_odds(self, corpus: Corpus) -> Array:
         symbols, kinds = (each[corpus.units] for each in symbols_of(corpus.alphabet, self.letters))
+        index, weights = self._tables
+        grams = np.empty(len(corpus), np.int32)
+        _find_grams(index, symbols, corpus.offsets, grams)
         padded = np.zeros(_LONGEST + len(corpus), np.float32)
-        _score(*self._tables, symbols, kinds, corpus.offsets, padded)
+        _score(weights, self.shapes, grams, kinds, corpus.offsets, padded)
         return self.dictionary.weigh(corpus, symbols, padded[_LONGEST:])
 
     def with_words(self, words: WordList) -> "Spacer":

@@ -47,6 +47,18 @@ def check_order(order: int, radix: int) -> None:
         raise InputError(f"base.order={order} is too high for {radix - 2:,} distinct units")
 
 
+def _distinct(keys: Array, bound: int) -> tuple[Array, Array]:
+    """The distinct keys, all below `bound`, in order, and the place of each key among them."""
+    if bound < 20 * len(keys):  # a table of all n-grams is then quicker than sorting
+        seen, numbers = np.zeros(bound, bool), np.empty(bound, np.int32)
+        seen[keys] = True
+        distinct = np.flatnonzero(seen)
+        numbers[distinct] = np.arange(len(distinct))
+        return distinct, numbers[keys]
+    distinct, at = np.unique(keys, return_inverse=True)
+    return distinct, at.astype(np.int32)
+
+
 class Grams(NamedTuple):
     """The distinct n-grams of a text, and which of them ends at each position."""
 
@@ -61,14 +73,7 @@ class Grams(NamedTuple):
         keys = units.astype(np.int64)
         for back in range(1, order):
             keys[back:] += units[:-back] * np.int64(radix**back)
-        if radix**order < 20 * len(keys):  # a table of all n-grams is then quicker than sorting
-            seen, numbers = np.zeros(radix**order, bool), np.empty(radix**order, np.int32)
-            seen[keys] = True
-            distinct = np.flatnonzero(seen)
-            numbers[distinct] = np.arange(len(distinct))
-            return cls(distinct, numbers[keys])
-        distinct, at = np.unique(keys, return_inverse=True)
-        return cls(distinct, at.astype(np.int32))
+        return cls(*_distinct(keys, radix**order))
 
 
 class SpanWeights(NamedTuple):
@@ -131,14 +136,15 @@ class Spelling:
     def _probability(self, grams: Array, real: int) -> Array:
         """Of each n-gram's last symbol, when only its last `real` symbols are inside the word."""
         padding = self.radix**self.order - self.radix**real
-        distinct, at = np.unique(grams % self.radix**real, return_inverse=True)
+        distinct, at = _distinct(grams % self.radix**real, self.radix**real)
         return self._interpolated(distinct + padding, self.order)[at]
 
     def _interpolated(self, grams: Array, length: int) -> Array:
         """For sorted n-grams of that length, which are far quicker to look up."""
         if length == 1:
             return self.unigram[grams]
-        shorter, at = np.unique(grams % self.radix ** (length - 1), return_inverse=True)
+        bound = self.radix ** (length - 1)
+        shorter, at = _distinct(grams % bound, bound)
         level, lower = self.levels[length - 2], self._interpolated(shorter, length - 1)[at]
         backoff = look_up(level.histories, level.backoff, grams // self.radix, 1.0)
         return look_up(level.grams, level.direct, grams, 0.0) + backoff * lower
