@@ -48,6 +48,7 @@ def write_inputs(folder):
     (folder / "新闻 1.txt").write_text("thedog，新闻\n\n".translate(hanzi), "gb18030")
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*little to learn from")
 @pytest.mark.parametrize("title", [title for title, examples in SECTIONS.items() if examples])
 def test_examples(title, cli, monkeypatch, capsys):

@@ -133,6 +133,7 @@ def test_the_command_logs_each_round_and_iteration(cli, shared_store, plain):
     assert read_table(sweep.folder / "summary.csv")[0]["runs"] == "2"
 
 
+@pytest.mark.slow
 def test_own_weights(cli):
     assert SHIPPED.stat().st_size < 1_000_000
     (cli.folder / "texts").mkdir()

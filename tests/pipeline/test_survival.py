@@ -57,6 +57,7 @@ def group_is_gone(process):
     return not any(line.split()[0] == str(process.pid) and "Z" not in line for line in states)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("send", "number", "sweep"),
     [
