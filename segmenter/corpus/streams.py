@@ -21,12 +21,15 @@ def _pump(descriptor: int, chunks: Queue[bytes | OSError]) -> None:
         chunks.put(b"")
     except OSError as error:
         chunks.put(error)
+    finally:
+        os.close(descriptor)
 
 
 def _batches(descriptor: int) -> Iterator[tuple[bytes, bool]]:
     """All that has arrived, and whether more is waiting. The last one is empty."""
     chunks = Queue[bytes | OSError](2 * _BATCH // _CHUNK)
-    threading.Thread(target=_pump, args=(descriptor, chunks), daemon=True).start()
+    # The thread may outlive the caller's descriptor, whose number would pass to another file.
+    threading.Thread(target=_pump, args=(os.dup(descriptor), chunks), daemon=True).start()
     batch = bytearray()
     while True:
         if isinstance(chunk := chunks.get(), OSError):
