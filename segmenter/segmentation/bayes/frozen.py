@@ -117,7 +117,7 @@ class FrozenModel(TrainedModel):
             units=np.concatenate((self.units, listed.units[positions_of(starts[new], ends[new])])),
             offsets=np.append(self.offsets, len(self.units) + np.cumsum((ends - starts)[new])),
             g0=np.append(self.g0, np.full(new.sum(), math.exp(LEAST_LOG_G0))),
-            dishes=np.vstack((dishes, np.tile(_ADDED, (new.sum(), 1)))).astype(dishes.dtype),
+            dishes=np.vstack((dishes, np.full((new.sum(), 2), _ADDED))).astype(dishes.dtype),
         )
 
     def contents(self) -> tuple[Header, Arrays]:

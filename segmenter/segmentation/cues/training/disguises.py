@@ -81,7 +81,7 @@ def disguise(sentences: Sentences, rng: np.random.Generator) -> list[str]:
     if register == "speech":
         sentences = as_speech(sentences, size, rng)
     elif rng.random() < _NARROW:
-        sentences = with_few_words(sentences, rng.choice([0.4, 1, 3]), rng)
+        sentences = with_few_words(sentences, float(rng.choice([0.4, 1, 3])), rng)
     if register == "clauses":
         sentences = clauses(sentences)
     elif register in ("sentences", "line"):

@@ -57,7 +57,7 @@ def as_speech(sentences: Sentences, size: int, rng: np.random.Generator) -> Sent
     """About `size` characters. Utterances recur, and so do their openings, as frames."""
     phrases = clauses(sentences)
     if rng.random() < 0.9:
-        phrases = with_few_words(phrases, rng.choice([0.3, 0.3, 0.7]), rng)
+        phrases = with_few_words(phrases, float(rng.choice([0.3, 0.3, 0.7])), rng)
     fresh = _chopped(phrases, rng)
     short = [words for words in fresh if len(words) == 1 and len(words[0]) < 6] or fresh
     calls = [short[k] for k in rng.integers(len(short), size=25)]
