@@ -107,6 +107,28 @@ def test_version_3_runs_go_on(cli):
     assert "-PLUR" in revised.text("glossed.toolbox")
 
 
+COPIES = json.loads((V3 / "every-format/expected.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", COPIES)
+def test_version_3_copies_keep_their_analyses_and_their_guesses_apart(name):
+    field = "text" if name.endswith(".csv") else None
+    sentences = sg.read_sentences(V3 / "every-format" / name, field=field)
+    for sentence, (text, forms, glosses, marks) in zip(sentences, COPIES[name], strict=True):
+        assert sentence.text == text
+        assert (line_of(sentence, "form"), line_of(sentence, "gloss")) == (forms, glosses)
+        for word, mark in zip(sentence.all_tokens, marks, strict=True):
+            is_guess = word.guessed or any(each.guessed for each in word.morphemes)
+            assert is_guess == (mark == "?")
+
+
+def test_the_record_of_a_version_3_page_goes_on(cli):
+    shutil.copytree(V3, cli.folder, dirs_exist_ok=True)
+    known = sg.load(cli("revise=page-run").folder / "model.npz").knowledge
+    kinds = [(number, item.kind) for number, item in known]
+    assert kinds == [(1, "sentence"), (3, "sentence"), (4, "phrase")]
+
+
 def test_files_that_are_not_models(tmp_path):
     whole = (V1 / "dp.npz").read_bytes()
     (tmp_path / "truncated").write_bytes(whole[: len(whole) // 2])
