@@ -26,6 +26,7 @@ BENCHMARKS = {
     "treebank": learner.treebank,
     "first_run": release.first_run,
     "whole_runs": release.whole_runs,
+    "sweep_time": release.sweep_time,
     "cut": release.cut,
     "kernels": release.kernels,
     "pointwise": sweeps.pointwise,

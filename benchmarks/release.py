@@ -13,7 +13,7 @@ from benchmarks.processes import peer
 from benchmarks.sweeps import cbt, seconds
 from segmenter.pipeline.data.corpora import locate
 
-_ROOT, _RELEASE = Path(__file__).parents[1], "0f2c030"
+_ROOT, _RELEASE = Path(__file__).parents[1], "d45c3d8"
 _SWEEPS = """
 import statistics, sys, segmenter as sg
 lines = open(sys.argv[1]).read().split()
@@ -62,19 +62,31 @@ def first_run() -> Iterator[str]:
             _time(folder, _run(tree, "experiment=universal"), NUMBA_CACHE_DIR=f"{folder}/{k}")
             for k, tree in enumerate(trees)
         )
-        yield _against("universal with no kernels", own, old, 0.6)
+        yield _against("universal with no kernels", own, old, 1)
 
 
 def whole_runs() -> Iterator[str]:
     with _workshop() as folder:
         trees, run = (_ROOT, folder / "old"), "data=cbt model.s=20 anneal=steps"
         own, old = _in_turns(folder, *(_run(tree, run) for tree in trees), turns=5)
-        yield _against("100 iterations of CBT", own, old, 0.8)
+        yield _against("100 iterations of CBT", own, old, 1)
         if dpseg := peer("dpseg"):
             options = "-a20", "-b0.5", "-i100", "-r1", locate("cbt_spaces")["path"]
             yield f"{_time(folder, [str(dpseg), *options]) / own:.1f} times as fast as dpseg"
         sweeps = (_run(tree, "-m model.gamma=0.1,0.5 anneal=linear") for tree in trees)
         yield _against("a sweep of two", *_in_turns(folder, *sweeps), 1)
+
+
+def sweep_time() -> Iterator[str]:
+    """With tracking and reports. Each sweep has a new folder, and all share one store."""
+    grid = "-m anneal=steps model.gamma=0.1,0.2,0.5 model.s=1,20,1000,100000"
+    with _workshop() as folder:
+        for name, data, target in (
+            ("24 Brent jobs", "data=brent seed=0,1", 0.5),
+            ("12 CBT jobs", "data=cbt", 0.7),
+        ):
+            sweeps = (_run(tree, f"{grid} {data}") for tree in (_ROOT, folder / "old"))
+            yield _against(name, *_in_turns(folder, *sweeps), target)
 
 
 def cut() -> Iterator[str]:

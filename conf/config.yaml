@@ -19,13 +19,14 @@ hydra:
   job:
     name: segmenter
     chdir: false
+  output_subdir: ${hydra_subfolder:${hydra.runtime.output_dir}}
   run:
     dir: outputs/${now:%Y-%m-%d_%H-%M-%S_%f}
   sweep:
     dir: multirun_outputs/${now:%Y-%m-%d_%H-%M-%S_%f}
   callbacks:
     sweep:
-      _target_: segmenter.pipeline.sweep.watcher.SweepWatcher
+      _target_: segmenter.pipeline.sweep.launcher.UseSweepLauncher
   help:
     template: |-
       Finds the words in text without spaces, glosses them, and tags parts of speech.
@@ -42,7 +43,9 @@ hydra:
         mode=apply model_path=RUN/model.npz data=file data.path=new.txt
         mode=evaluate predicted=out.txt data=brent     score any tool's output
         revise=RUN supervision.sentences=FILE          give a finished run more corrections
-        resume=RUN                                     continue a run that was stopped
+        resume=RUN                                     continue a run or sweep that was stopped
+        resume=RUN iterations=1000                     go on to 1,000 in all, even if it had finished
+        repeat=MLFLOW_RUN_ID                           run it again, from its record
         --correct RUN                                  correct or gloss in the browser
         --knowledge RUN                                list what a run has been told
         --cut RUN/model.npz [FILE...]                  a filter, to standard output

@@ -49,6 +49,7 @@ if TYPE_CHECKING:
         NoBoundaries,
         RandomInit,
     )
+    from segmenter.segmentation.bayes.starts.run_init import RunInit
     from segmenter.segmentation.cues.method import CueModel
     from segmenter.segmentation.grammars.method import AdaptorGrammar
     from segmenter.tagging.hmm import HiddenMarkovModel
@@ -88,6 +89,7 @@ __all__ = [
     "Puddle",
     "RandomBoundaries",
     "RandomInit",
+    "RunInit",
     "Schedule",
     "Segmenter",
     "Sentence",
@@ -123,6 +125,7 @@ _MODULES = (
     "segmentation.bayes.samplers",
     "segmentation.bayes.starts.em_init",
     "segmentation.bayes.starts.inits",
+    "segmentation.bayes.starts.run_init",
     "segmentation.cues.method",
     "tagging.hmm",
     "tagging.trigram",

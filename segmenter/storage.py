@@ -19,7 +19,7 @@ from segmenter.errors import InputError
 PathLike = str | os.PathLike[str]
 Header = dict[str, Any]
 
-VERSIONS = {"model": 3, "checkpoint": 2, "weights": 1, "draft": 2, "knowledge": 1}
+VERSIONS = {"model": 3, "checkpoint": 3, "weights": 1, "draft": 2, "knowledge": 1}
 # A packed archive may grow this much as it is read.
 _MOST_GROWTH = 100
 # As a lower bound, it asks for a positive number.

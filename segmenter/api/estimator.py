@@ -86,14 +86,23 @@ class Estimator(Saved):
     anneal: Schedule = ConstantSchedule()
     decode: Decode = LastSample()
     iterations: int = 100
+    anneal_iterations: int | None = None
     seed: int = 0
 
     def __post_init__(self) -> None:
         check_kind("anneal", self.anneal, Schedule, "LinearSchedule()")
         check_kind("decode", self.decode, Decode, "MinimumBayesRisk()")
         check_integer("iterations", self.iterations, 0)
+        if self.anneal_iterations is not None:
+            check_integer("anneal_iterations", self.anneal_iterations, 0)
         check_integer("seed", self.seed, 0)
         self.decode.counted(self.iterations)
+
+    def _settings(self) -> Header:
+        settings = super()._settings()
+        if self.anneal_iterations is None:
+            del settings["anneal_iterations"]  # stored drafts are found by a hash of the settings
+        return settings
 
     def _plan(
         self,
@@ -106,7 +115,15 @@ class Estimator(Saved):
         checkpoint = (
             None if path is None else Checkpoint(path, seconds, fingerprint(), self._settings())
         )
-        return Plan(self.anneal, self.decode, self.iterations, self.seed, callback, checkpoint)
+        return Plan(
+            self.anneal,
+            self.decode,
+            self.iterations,
+            self.seed,
+            callback,
+            checkpoint,
+            self.anneal_iterations,
+        )
 
 
 def check_kind(key: str, value: object, kind: Any, example: str) -> None:

@@ -33,6 +33,7 @@ from segmenter.learning.phrases import rephrased
 from segmenter.mcmc.checkpoint import edition_of
 from segmenter.mcmc.estimates import MinimumBayesRisk
 from segmenter.mcmc.loop import Callback
+from segmenter.reuse import reused
 from segmenter.segmentation.bayes.bases.options import Base, LearnedBase, UniformBase
 from segmenter.segmentation.bayes.models import DirichletProcess, PitmanYorBigram
 from segmenter.segmentation.bayes.samplers import BlockedSampler, Sampler
@@ -47,7 +48,7 @@ from segmenter.stages.changes import Changes, changes
 from segmenter.stages.drafts import Drafts
 from segmenter.stages.levels import AtSpaces, MorphemeStage, WordStage, has_its_spaces
 from segmenter.stages.relearning import as_text, relearned, warn_of_lasting, with_list
-from segmenter.stages.scoring import gold_levels
+from segmenter.stages.scoring import Gold, gold_levels
 from segmenter.stages.trained import TrainedStages
 from segmenter.storage import Header, PathLike
 
@@ -195,7 +196,7 @@ class Segmenter(Learning[Changes], Estimator):
     ) -> "Segmenter":
         """Find the words of `lines`. `gold` is used for the scores and nothing else, and `y`,
         which scikit-learn's pipelines pass, for nothing."""
-        sentences = list(map(Sentence.of, checked("lines", lines)))
+        sentences = reused("sentences", lines, lambda: [*map(Sentence.of, checked("lines", lines))])
         notation = Notation(
             [each.text for each in sentences], self.morphemes, self.output_separator
         )
@@ -218,22 +219,32 @@ class Segmenter(Learning[Changes], Estimator):
         checkpoint: PathLike | None,
     ) -> Analysis:
         method, texts = self._method(), [sentence.text for sentence in sentences]
-        method.check_size(sum(len(sentence.line) for sentence in sentences))
-        rules = self._own_rules.completed(method.implied_rules(texts))
+        method.check_size(reused("size", sentences, lambda: sum(map(len, sentences))))
+        implied = reused("rules", (type(method), texts), lambda: method.implied_rules(texts))
+        rules = self._own_rules.completed(implied)
         repeats = self.repeats or ("skip" if method.skips_repeats else "keep")
         is_resumed = checkpoint is not None and os.path.exists(checkpoint)
         if checkpoint is not None and edition_of(checkpoint) == 1:
             rules, repeats = replace(rules, plain=True), self.repeats or "keep"
-        gold = {} if marked is None else gold_levels(spaced("gold", marked), texts, self.morphemes)
+        gold: Gold = {}
+        if marked is not None:
+            gold = reused(
+                "gold",
+                (marked, texts, self.morphemes),
+                lambda: gold_levels(spaced("gold", marked), texts, self.morphemes),
+            )
         stages = [WordStage.of(method, repeats == "skip"), *self.model.later_stages()]
-        has_spaces = self.spaces == "fixed" and has_its_spaces(texts)
+        has_spaces = False
+        if self.spaces == "fixed":
+            has_spaces = reused("has its spaces", texts, lambda: has_its_spaces(texts))
         if self.morphemes:
             stages[0] = WordStage(AtSpaces()) if has_spaces else stages[0]
             inner = MorphemeStage(text_has_spaces=has_spaces)
             own = self.model.with_morphemes()[1]
             stages.insert(1, replace(inner, method=own, learner=None) if own else inner)
         elif self.spaces == "fixed" and not is_resumed:  # it was warned when it began
-            warn_of_spaces(texts, gold.get("words"), has_spaces)
+            facts = texts, gold.get("words"), has_spaces
+            reused("warned of spaces", facts, lambda: warn_of_spaces(*facts))
         settings = {k: value for k, value in self._settings().items() if k not in _LATER_SETTINGS}
         return Analysis(sentences, gold, stages, rules, self.word_weight, settings, drafts)
 

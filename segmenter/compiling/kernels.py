@@ -5,8 +5,8 @@ is wasted, since its caller takes in its body and does the same again.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cached_property, update_wrapper
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, cached_property, update_wrapper
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -18,6 +18,7 @@ from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
 from segmenter.compiling.folders import cache_folder
+from segmenter.errors import warn
 
 _OPTIONS = {
     "nopython": True,
@@ -75,6 +76,7 @@ class _Entry(CPUDispatcher):
             config.CACHE_DIR = previous
         self._lock_path = Path(folder, f"{self.__name__}.lock")
         self._cache.load_overload = self._load
+        self._cache.save_overload = self._save
 
     def compile(self, signature: Any) -> Any:
         with global_compiler_lock, ExitStack() as self._held:
@@ -83,15 +85,39 @@ class _Entry(CPUDispatcher):
     def _load(self, signature: Any, context: Any) -> Any:
         """Numba's own imports the whole compiler first, which takes most of a second."""
         rtsys.initialize(context)
-        with self._cache._guard_against_spurious_io_errors():
-            if found := self._cache._load_overload(signature, context):
-                return found
-            from filelock import FileLock
+        if found := self._read(signature, context):
+            return found
+        from filelock import FileLock
 
-            for tell in _watchers:
-                tell(f"{self.__module__}.{self.__name__}")
+        for tell in _watchers:
+            tell(f"{self.__module__}.{self.__name__}")
+        with suppress(OSError):  # `_save` will say what is wrong with the folder
             self._held.enter_context(FileLock(self._lock_path))
+        return self._read(signature, context)
+
+    def _read(self, signature: Any, context: Any) -> Any:
+        """None if the kernel has to be compiled. Unpickling a damaged file can raise anything."""
+        try:
             return self._cache._load_overload(signature, context)
+        except Exception:
+            with suppress(OSError):
+                Path(self._cache._cache_file._index_path).unlink()
+            return None
+
+    def _save(self, signature: Any, compiled: Any) -> None:
+        """A kernel that cannot be kept still runs."""
+        try:
+            self._cache._save_overload(signature, compiled)
+        except OSError as error:
+            _warn_of_cache(str(self._lock_path.parents[1]), error.strerror)
+
+
+@cache
+def _warn_of_cache(folder: str, cause: str | None) -> None:
+    warn(
+        f"the kernel cache {folder} cannot be written ({cause}), so the next run will compile "
+        "again: make room there, or set NUMBA_CACHE_DIR"
+    )
 
 
 class Kernel:

@@ -122,7 +122,8 @@ def checked(name: str, lines: Iterable[_Item], items: str = "lines") -> Iterator
             return line
         if isinstance(line, bytes) or not isinstance(line, Sized):
             raise InputError(f"{name}[{index}] must be a string or a list, not {line!r:.60}")
-        check_line(line, f"line {index + 1}" if name == "lines" else f"{name}[{index}]")
+        if len(line) > SHORT_LINE:
+            check_line(line, f"line {index + 1}" if name == "lines" else f"{name}[{index}]")
         return line
 
     return starmap(check, enumerate(lines))

@@ -62,12 +62,24 @@ def files_of(path: str, options: ReadOptions) -> dict[str, str]:
     return {each.relative_to(top).as_posix(): str(each) for each in found}
 
 
+def _is_database(path: Path) -> bool:
+    """Toolbox's files may end in `.db` too."""
+    if path.suffix != ".db" or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
 def _users_own(top: Path, paths: list[Path]) -> list[Path]:
-    """Without hidden files, and the copies that runs have written."""
+    """Without hidden files, and what runs, sweeps and their tracking have written."""
+
+    def is_ours(path: Path) -> bool:
+        has_record = (path / "run.json").exists() or (path / "multirun.yaml").exists()
+        return has_record or path.name == "mlartifacts" or _is_database(path)
 
     def is_skipped(path: Path) -> bool:
         inner = [path, *path.parents][: len(path.relative_to(top).parts)]
-        return any(each.name[0] == "." or (each / "run.json").exists() for each in inner)
+        return any(each.name.startswith(".") or is_ours(each) for each in inner)
 
     return [path for path in paths if path.is_file() and not is_skipped(path)]
 

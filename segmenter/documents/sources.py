@@ -1,5 +1,6 @@
 """Reading files in the way that the `data` keys say."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -16,7 +17,7 @@ from segmenter.documents.phonemes import Transcriber
 from segmenter.documents.plain import UNIT_FORMATS, Example
 from segmenter.documents.sentence import Sentence
 from segmenter.documents.tagged import TaggedSentence
-from segmenter.errors import InputError, check_choice
+from segmenter.errors import InputError, InputWarning, check_choice
 
 _FORMATS = ("text", "boundaries", *UNIT_FORMATS, "conllu", "tagged", *projects.DOCUMENTS)
 
@@ -68,7 +69,20 @@ class Sources:
 
     @cached_property
     def files(self) -> dict[str, str]:
-        return projects.files_of(str(self.data.path), self.data)
+        """Of `data.path`. A folder or a pattern does not give those that are for testing."""
+        files = projects.files_of(str(self.data.path), self.data)
+        if not self.data.test or "" in files:
+            return files
+        test_options = replace(self.data, format=self.data.test_format or self.data.format)
+        with warnings.catch_warnings(action="ignore", category=InputWarning):
+            tested = projects.files_of(self.data.test, test_options).values()
+        held_out = {Path(path).resolve() for path in tested}
+        files = {name: path for name, path in files.items() if Path(path).resolve() not in held_out}
+        if not files:
+            raise InputError(
+                "data.test has every file of data.path, which leaves none to learn from"
+            )
+        return files
 
     @cached_property
     def documents(self) -> dict[str, Document]:
@@ -189,7 +203,7 @@ class Sources:
         check_choice("data.format", form, ("tagged", "conllu"))
         tagset = self.tagset
         check_choice("data.tagset", tagset, ("upos", "xpos"))
-        paths = projects.files_of(path, self.data).values()
+        paths = self.files.values()
         return [each for own in paths for each in self._tagged(own, self._format(own, form))]
 
     def _tagged(self, path: str, form: str) -> Iterator[TaggedSentence]:

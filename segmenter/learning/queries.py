@@ -49,8 +49,10 @@ def most_instructive(corpus: Corpus, doubts: Array, count: int) -> list[int]:
     worth = np.bincount(groups, weights) ** _POWER
     edges, costs = 2 * np.searchsorted(sites, corpus.offsets), np.diff(corpus.offsets) + _OVERHEAD
     sums = np.append(0, np.cumsum(weights * worth[groups]))
-    heap = [(-v, k) for k, v in enumerate((np.diff(sums[edges]) / costs).tolist()) if v > 0]
-    heap = sorted(heap)[: max(_CANDIDATES, 4 * count)]
+    values = np.diff(sums[edges]) / costs
+    best = np.argsort(-values, kind="stable")[: max(_CANDIDATES, 4 * count)]
+    best = best[values[best] > 0]
+    heap = list(zip((-values[best]).tolist(), best.tolist(), strict=True))
     chosen: list[int] = []
     covered, counted = np.zeros((2, len(worth)), bool)
     pairs = cache(partial(_pairs, corpus))
@@ -60,9 +62,12 @@ def most_instructive(corpus: Corpus, doubts: Array, count: int) -> list[int]:
         value = _value(groups[span], weights[span], worth, counted) / costs[sentence]
         if heap and value < -heap[0][0] - 1e-12:
             heapq.heappush(heap, (-value, sentence))
-        elif not _is_near_repeat(pairs, sentence, chosen, covered[own := np.unique(groups[span])]):
+            continue
+        own = list(set(groups[span].tolist()))
+        if not _is_near_repeat(pairs, sentence, chosen, covered[own]):
             chosen.append(sentence)
-            covered[own], worth[own] = True, _LEFT_OVER * worth[own]
+            covered[own] = True
+            worth[own] *= _LEFT_OVER
     return chosen
 
 
@@ -73,7 +78,11 @@ def _pairs(corpus: Corpus, k: int) -> set[tuple[int, int]]:
 def _is_near_repeat(
     pairs: Callable[[int], set[tuple[int, int]]], sentence: int, chosen: list[int], covered: Array
 ) -> bool:
-    if covered.mean() < 0.6:
+    if np.count_nonzero(covered) / len(covered) < 0.6:
         return False
     own = pairs(sentence)
-    return any(len(own & other) > 0.75 * len(own | other) for other in map(pairs, chosen))
+    for other in map(pairs, chosen):
+        shared = len(own & other)
+        if shared > 0.75 * (len(own) + len(other) - shared):
+            return True
+    return False

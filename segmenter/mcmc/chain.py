@@ -25,9 +25,6 @@ class Chain(ABC):
     def sweep(self, tau: float, rng: np.random.Generator) -> Record:
         """Resample every free label once. Returns the sampler's own diagnostics."""
 
-    def expect(self, tau: float, rng: np.random.Generator) -> None:  # noqa: B027
-        """The next sweep will get these. A chain may begin it on another core, if nothing shows."""
-
     def settle(self) -> None:  # noqa: B027
         """Bring up to date what is derived from the labels. Must follow every sweep."""
 

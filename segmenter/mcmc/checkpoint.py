@@ -16,10 +16,11 @@ from segmenter.errors import InputError, check_positive
 from segmenter.storage import Header, PathLike
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_MAY_CHANGE = ("iterations", "anneal_iterations")
 
 
 class Checkpoint:
-    """A file that belongs to one corpus and one set of settings."""
+    """A file that belongs to one corpus and one set of settings, but for the run's length."""
 
     def __init__(self, path: PathLike, seconds: float, fingerprint: str, settings: Header) -> None:
         check_positive("checkpoint.seconds", seconds)
@@ -50,7 +51,7 @@ class Checkpoint:
             if header["corpus"] != self.owner["corpus"]:
                 raise InputError(f"the corpus has changed since {self.path} was written")
             for key, value in header["settings"].items():
-                if not _agrees(value, self.owner["settings"].get(key)):
+                if key not in _MAY_CHANGE and not _agrees(value, self.owner["settings"].get(key)):
                     raise InputError(f"{self.path} was written with another {key}: {value}")
             self.notes.update(header["notes"])
             return header, arrays
@@ -62,6 +63,12 @@ def edition_of(path: PathLike) -> int:
         return storage.VERSIONS["checkpoint"]
     with storage.reading(path, "checkpoint") as (header, _):
         return int(header.get("edition", 1))
+
+
+def iterations_in(path: PathLike) -> int:
+    """How far the run at `path` has come."""
+    with storage.reading(path, "checkpoint") as (header, _):
+        return len(header["history"]) - 1
 
 
 def _agrees(saved: object, present: object) -> bool:

@@ -47,11 +47,14 @@ class Samples:
             np.copyto(self.best, labels, where=np.repeat(better, np.diff(offsets)))
         self.best_log_joints = np.maximum(log_joints, self.best_log_joints)
         if iteration in self.counted:
-            self.count += 1
-            if self.binary:
-                self.votes += labels
-            else:
-                _vote(labels, self.votes, self.leaders)
+            self._count_present_labels()
+
+    def _count_present_labels(self) -> None:
+        self.count += 1
+        if self.binary:
+            self.votes += self.chain.labels
+        else:
+            _vote(self.chain.labels, self.votes, self.leaders)
 
     def majority(self) -> Array:
         """Each site's commonest label; the present one until a sample has been counted."""
@@ -66,19 +69,40 @@ class Samples:
         return self.votes / self.count
 
     def state(self) -> Arrays:
-        names = ("count", "votes", "leaders", "best", "best_log_joints")
-        return {name: np.asarray(getattr(self, name)) for name in names}
+        return {
+            "count": np.asarray(self.count),
+            # A signed type that holds minus the count holds the count less one.
+            "votes": self.votes.astype(np.min_scalar_type(-self.count - 1)),
+            "leaders": self.leaders,
+            "best": self.best,
+            "best_log_joints": self.best_log_joints,
+        }
 
-    def restore(self, state: Arrays, iterations: int) -> None:
-        """`iterations` have been added, the initial state included."""
+    def restore(self, state: Arrays, done: int, counted: range) -> None:
+        """`done` is the last iteration that was added, while those `counted` were to vote."""
         self.count = int(state["count"])
-        require(self.count == sum(iteration in self.counted for iteration in range(iterations)))
+        require(self.count == sum(iteration in counted for iteration in range(done + 1)))
         last_label = self.chain.label_count - 1
         for name, most in ("votes", self.count), ("leaders", last_label), ("best", last_label):
             own = getattr(self, name)
             own[:] = expect(state[name], own.dtype, own.shape, 0, most)
         _, parts = self.chain.independent_parts(0.0)
         self.best_log_joints = expect(state["best_log_joints"], float, parts.shape)
+        self._adapt_to_new_length(done, counted.start)
+
+    def _adapt_to_new_length(self, done: int, first_voter: int) -> None:
+        """A run of another length would have counted other samples. Only their sum was kept, so
+        the past ones stay or go together."""
+        wanted = self.counted
+        if wanted.start > done:
+            self.count = 0
+            self.votes[:] = 0
+            self.leaders[:] = 0
+        elif self.count:
+            self.counted = range(first_voter, wanted.stop, wanted.step)
+        else:
+            self.counted = range(done, wanted.stop, wanted.step)
+            self._count_present_labels()
 
 
 class Decode(Option, ABC):

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from segmenter.arrays import Array, Arrays
+from segmenter.errors import InputError
 from segmenter.mcmc.chain import Chain, Record
 from segmenter.mcmc.checkpoint import Checkpoint, held_signals
 from segmenter.mcmc.estimates import Decode, Samples
@@ -22,6 +23,7 @@ class Loop:
     """A chain, its generator and its past.
 
     `describe` adds the task's own figures to each record. It alone may know the gold labels.
+    The schedule spans the first `anneal_iterations`, and its last tau holds after them.
     """
 
     def __init__(
@@ -34,6 +36,7 @@ class Loop:
         describe: Callable[[Samples], Record],
     ) -> None:
         self.chain, self.schedule, self.iterations = chain, schedule, iterations
+        self.anneal_iterations = iterations
         self.rng, self.describe = rng, describe
         self.samples = Samples(chain, counted)
         self.history: list[Record] = []
@@ -58,7 +61,8 @@ class Loop:
                         checkpoint.save(*self.state())
 
     def _tau(self, iteration: int) -> float:
-        return float(self.schedule(max(iteration, 1), max(self.iterations, 1)))
+        last = max(self.anneal_iterations, 1)
+        return float(self.schedule(min(max(iteration, 1), last), last))
 
     def _advance(self) -> Record:
         iteration, chain = len(self.history), self.chain
@@ -67,8 +71,6 @@ class Loop:
         started = time.perf_counter()
         diagnostics = chain.sweep(tau, self.rng) if iteration else {}
         seconds = time.perf_counter() - started if iteration else 0.0
-        if iteration < self.iterations:
-            chain.expect(self._tau(iteration + 1), self.rng)
         if iteration:
             chain.settle()
         log_joint = chain.log_joint()
@@ -90,19 +92,31 @@ class Loop:
         return {"nbc": last["nbc"], "tau": last["tau"], "sampling_seconds": seconds}
 
     def state(self) -> tuple[Header, Arrays]:
-        header = {"rng": self.rng.bit_generator.state, "history": self.history}
+        counted = self.samples.counted
+        header = {
+            "rng": self.rng.bit_generator.state,
+            "history": self.history,
+            "anneal_iterations": self.anneal_iterations,
+            "counted": [counted.start, counted.stop, counted.step],
+        }
         return header, nest("chain", self.chain.state()) | nest("samples", self.samples.state())
 
     def restore(self, header: Header, arrays: Arrays) -> None:
         self.rng.bit_generator.state = header["rng"]
         self.history = header["history"]
-        require(0 < len(self.history) <= self.iterations + 1)
+        self.anneal_iterations = int(header["anneal_iterations"])
+        done = len(self.history) - 1
+        require(done >= 0)
+        if done > self.iterations:
+            raise InputError(
+                f"the checkpoint has {done} iterations, more than the {self.iterations} asked for"
+            )
         for iteration, record in enumerate(self.history):
             require(record["iteration"] == iteration and record.keys() >= _ALWAYS_RECORDED)
         for record in self.history + header["notes"].get("candidates", []):
             require(set(map(type, record.values())) <= {int, float})
         self.chain.restore(unnest("chain", arrays))
-        self.samples.restore(unnest("samples", arrays), len(self.history))
+        self.samples.restore(unnest("samples", arrays), done, range(*header["counted"]))
 
 
 @dataclass(frozen=True)
@@ -115,6 +129,7 @@ class Plan:
     seed: int
     callback: Callback | None = None
     checkpoint: Checkpoint | None = None
+    anneal_iterations: int | None = None
 
     @cached_property
     def notes(self) -> Header:
@@ -131,8 +146,22 @@ class Plan:
         rng, counted = np.random.default_rng(self.seed), self.decode.counted(self.iterations)
         chain = start(rng, saved is not None)
         loop = Loop(chain, self.anneal, self.iterations, counted, rng, describe)
+        if self.anneal_iterations is not None:
+            loop.anneal_iterations = self.anneal_iterations
         if saved and self.checkpoint:
+            header, arrays = saved
             with blaming(self.checkpoint.path, "checkpoint"):
-                loop.restore(*saved)
+                loop.restore(self._migrated(header), arrays)
         loop.run(self.callback, self.checkpoint)
         return loop
+
+    def _migrated(self, header: Header) -> Header:
+        """Before version 3 a run could not change its length, which therefore tells the rest."""
+        if header["version"] >= 3:
+            return header
+        iterations = header["settings"]["iterations"]
+        counted = self.decode.counted(iterations)
+        return header | {
+            "anneal_iterations": iterations,
+            "counted": [counted.start, counted.stop, counted.step],
+        }

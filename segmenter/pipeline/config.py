@@ -1,41 +1,103 @@
-"""A run's config as plain data. Nothing here needs a model."""
+"""A run's config, with types. Nothing here needs a model."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
 from segmenter.pipeline.schema import KEYS, Schema
 
-Config = dict[str, Any]
+Plain = dict[str, Any]  # as JSON or YAML has it
 Choices = dict[str, str | None]  # each group's option
 
-GROUPS = ("data", "model", "base", "init", "sampler", "anneal", "decode", "experiment")
+OPTION_GROUPS = ("model", "base", "init", "sampler", "anneal", "decode")
+GROUPS = ("data", *OPTION_GROUPS, "experiment")
 MINIMISED = ("ratio_gap", "log_joint_gap", "marginal_error", "sampling_seconds")
 PATHS = (
     "model.weights",
     "model.grammar",
     "model.segmenter",
+    "init.path",
     *(key for key, about in KEYS.items() if about.get("path")),
 )
+# They say how a run is recorded, and change none of its results.
+BOOKKEEPING = ("tracking.", "checkpoint.", "report", "resume", "repeat")
 
 
-def brought_up_to_date(config: Config) -> Config:
-    """A new key's default gives what the releases without it did."""
-    return config | {
-        key: default | config.get(key, {})
-        if isinstance(default, dict)
-        else config.get(key, default)
-        for key, default in asdict(Schema()).items()
-    }
+@dataclass
+class Config(Schema):
+    """Attributes
+    ----------
+    options
+        For each of the `OPTION_GROUPS`, the `_target_` and the arguments of its class.
+    labels
+        The keys that the user has added at the top level.
+    """
+
+    options: dict[str, Any] = field(default_factory=dict)
+    labels: Plain = field(default_factory=dict)
+
+    @classmethod
+    def from_plain(cls, plain: Plain) -> "Config":
+        """A missing key gets its default, which does what the releases without it did."""
+        declared = vars(_section(Schema, plain))
+        options = {key: plain[key] for key in OPTION_GROUPS if key in plain}
+        labels = {key: plain[key] for key in plain if key not in declared and key not in options}
+        return cls(**declared, options=options, labels=labels)
+
+    def plain(self) -> Plain:
+        plain = asdict(self)
+        options = plain.pop("options")
+        labels = plain.pop("labels")
+        return plain | options | labels
+
+    def flat(self) -> Plain:
+        """By the keys as they are typed, such as `model.gamma`."""
+        return dict(flatten(self.plain()))
+
+    def changed(self, values: Mapping[str, object]) -> "Config":
+        """A copy with these values for keys as they are typed."""
+        plain = self.plain()
+        for key, value in values.items():
+            *sections, leaf = key.split(".")
+            section = plain
+            for name in sections:
+                section = section[name]
+            section[leaf] = deepcopy(value)
+        return Config.from_plain(plain)
+
+    def argument(self, group: str, name: str) -> Any:
+        """Of the group's option, or None if that has no such argument."""
+        option = self.options.get(group)
+        return option.get(name) if isinstance(option, dict) else None
+
+    def paths(self) -> dict[str, Path]:
+        """Of the files that a run reads."""
+        flat = self.flat()
+        return {key: Path(value) for key, value in flat.items() if is_path(key, value) and value}
+
+    def experiment(self) -> Plain:
+        """The keys that decide the result. Runs for which these are equal repeat each other."""
+        return {key: value for key, value in self.flat().items() if not is_bookkeeping(key)}
 
 
-def assign(config: Config, key: str, value: object) -> None:
-    *sections, leaf = key.split(".")
-    for section in sections:
-        config = config[section]
-    config[leaf] = value
+def _section(kind: Any, plain: Plain) -> Any:
+    values = {}
+    for each in fields(kind):
+        if each.name not in plain:
+            continue
+        if is_dataclass(each.type):
+            values[each.name] = _section(each.type, plain[each.name])
+        else:
+            values[each.name] = plain[each.name]
+    return kind(**values)
+
+
+def is_bookkeeping(key: str) -> bool:
+    section, dot, _ = key.partition(".")
+    return section + dot in BOOKKEEPING
 
 
 def is_path(key: str, value: object) -> bool:
@@ -43,17 +105,16 @@ def is_path(key: str, value: object) -> bool:
     return key in PATHS and value is not None and not is_name
 
 
-def paths(config: Config) -> dict[str, Path]:
-    """Of the files that a run reads."""
-    return {key: Path(value) for key, value in flatten(config) if is_path(key, value) and value}
-
-
-def flatten(config: Config, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in config.items():
+def flatten(plain: Plain, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in plain.items():
         if isinstance(value, dict):
             yield from flatten(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
+
+
+def key_of(override: str) -> str:
+    return override.partition("=")[0].lstrip("+~")
 
 
 def sign(objective: str) -> int:

@@ -10,9 +10,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NoReturn, TextIO
-
-from tqdm import tqdm
+from typing import Any, ClassVar, NoReturn, TextIO
 
 from segmenter.errors import InputWarning
 from segmenter.mcmc.chain import Record
@@ -44,7 +42,13 @@ def say(text: str) -> None:
 
 def warn(text: str, kind: str = "warning") -> None:
     with _until_closed(sys.stderr):
-        tqdm.write(_printable(f"{kind}: {text}\n"), sys.stderr, end="")
+        line = _printable(f"{kind}: {text}\n")
+        if Progress.is_drawing:
+            from tqdm import tqdm
+
+            tqdm.write(line, sys.stderr, end="")
+        else:
+            sys.stderr.write(line)
 
 
 @contextmanager
@@ -112,15 +116,20 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 class Progress:
     """A bar on a terminal. In a pipe, or in a sweep whose jobs share the terminal, plain lines."""
 
+    is_drawing: ClassVar[bool] = False
+
     def __init__(self, job: str | None) -> None:
         self.job, self.stage = job, ""
-        self.bar: tqdm | None = None
+        self.bar: Any = None
         self.said_at = time.monotonic()
 
     def show(self, stage: str, done: int, total: int, record: Record | None = None) -> None:
         if self.job is None and sys.stdout.isatty():
             if self.bar is None or stage != self.stage:
+                from tqdm import tqdm  # a sweep's workers never need it
+
                 self.close()
+                Progress.is_drawing = True
                 self.bar = tqdm(
                     desc=stage, total=total, initial=done, file=sys.stdout, dynamic_ncols=True
                 )
@@ -137,3 +146,4 @@ class Progress:
         if self.bar is not None:
             self.bar.close()
         self.bar = None
+        Progress.is_drawing = False

@@ -3,64 +3,89 @@
 import os
 import re
 import sys
+from pathlib import Path
+from typing import Any
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import HydraException, MissingConfigException, OverrideParseException
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from segmenter.errors import InputError
-from segmenter.pipeline import console, keys, schema
+from segmenter.pipeline import console, keys, processes, schema
 from segmenter.pipeline.config import GROUPS, MINIMISED, masked
-from segmenter.pipeline.processes import collect_seldom
+from segmenter.pipeline.planning import new_runs
+from segmenter.pipeline.run import hydra_files
 from segmenter.pipeline.run.stopping import stop
-from segmenter.pipeline.sweep import watcher
+from segmenter.pipeline.sweep import runs
+from segmenter.pipeline.sweep.composing import path_override
+from segmenter.pipeline.sweep.watcher import Sweep
 from segmenter.pipeline.tracking.tracker import mirror
 
 
-def task(composed: DictConfig) -> float:
-    """Hydra's task function. MLflow starts loading in its process before Numba does in this one."""
+def task(composed: DictConfig) -> None:
+    """Hydra's task function. A job's objective reaches the sweeper through its folder."""
+    settings: Any = HydraConfig.get()
     # With hydra.job.chdir, paths and the store are still relative to where the user is.
-    os.chdir(HydraConfig.get().runtime.cwd)
-    collect_seldom()  # a sweep's worker starts here
-    try:
-        keys.refuse_unknown(composed)
-    except InputError as error:
-        if HydraConfig.get().mode == RunMode.RUN:
-            console.fail(str(error))
-        raise
-    if OmegaConf.select(composed, "tracking.uri") and HydraConfig.get().mode == RunMode.RUN:
-        mirror.start()
-    from segmenter.pipeline.launch import run_job
+    os.chdir(settings.runtime.cwd)
+    # Users' own options are modules there. It comes last, so that no file can hide a library.
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    folder = Path(settings.runtime.output_dir)
+    if settings.mode == RunMode.MULTIRUN:
+        processes.settle_worker()
+        from segmenter.pipeline.launch import run_planned
 
-    return run_job(composed)
+        run_planned(folder, Path(settings.sweep.dir).absolute(), settings.job.num == 0)
+        return
+    try:
+        config = new_runs.config_of(composed)
+        if config.tracking.uri:
+            mirror.start()  # MLflow loads in its process while Numba does in this one
+        from segmenter.pipeline.launch import run_alone
+
+        run_alone(config, settings)
+    except (InputError, OmegaConfBaseException) as error:
+        console.fail(str(error).partition("\n")[0])
+    finally:
+        hydra_files.discard(folder)
 
 
 def main() -> int:
     code = 0
     try:
         sys.argv[1:] = _prepared(sys.argv[1:])
+        if _is_tracked_sweep(sys.argv[1:]):
+            mirror.start()  # the second core is idle while Hydra composes
         # Makes Hydra raise its errors instead of printing them.
         os.environ["HYDRA_FULL_ERROR"] = "1"
         schema.register()
+        OmegaConf.register_new_resolver("hydra_subfolder", hydra_files.subfolder_in, replace=True)
         hydra.main(str(keys.config_folder()), "config", version_base="1.3")(task)()
     except KeyboardInterrupt:
         code = stop.exit_code
     except (InputError, HydraException, OmegaConfBaseException, OSError) as error:
-        console.warn(_one_line(error), "error")
-        code = 1
+        if not stop.signal:
+            console.warn(_one_line(error), "error")
+        code = stop.exit_code if stop.signal else 1
     except Exception as error:
         # A worker that dies takes the launcher down with it.
-        if stop.sweep is None:
+        if Sweep.current is None:
             raise
         if not stop.signal:
             console.warn(f"the sweep broke off: {_one_line(error)}", "error")
         code = stop.exit_code if stop.signal else 1
-    if stop.sweep and not watcher.finish(stop.sweep):
+    if Sweep.current and not Sweep.current.finish():
         code = stop.exit_code if stop.signal else 1
     return code
+
+
+def _is_tracked_sweep(arguments: list[str]) -> bool:
+    """As far as the command line tells."""
+    return "-m" in arguments and "tracking.uri=null" not in arguments
 
 
 def _prepared(arguments: list[str]) -> list[str]:
@@ -75,7 +100,7 @@ def _prepared(arguments: list[str]) -> list[str]:
             raise InputError(f"{group} cannot be null: leave it out, or see --help for its options")
     added = []
     if given.get("resume", "null") != "null":
-        added += ["hydra.run.dir=.", "hydra.output_subdir=null"]  # the run has a folder already
+        added += _for_resuming(given["resume"], "-m" in given or "--multirun" in given)
     if given.get("hydra/sweeper") == "optuna" and "hydra.sweeper.direction" not in given:
         by_ratio = "select.ratio" in given or "select.reference" in given
         objective = given.get("objective", "ratio_gap" if by_ratio else "bpa")
@@ -83,8 +108,22 @@ def _prepared(arguments: list[str]) -> list[str]:
             f"hydra.sweeper.direction={'minimize' if objective in MINIMISED else 'maximize'}"
         )
     # Hydra wants the overrides in one row.
-    first = next((k for k, each in enumerate(arguments) if "=" in each and each[0] != "-"), 0)
-    return [*arguments[:first], *added, *arguments[first:]]
+    places = [k for k, each in enumerate(arguments) if "=" in each and not each.startswith("-")]
+    end = places[-1] + 1 if places else 0
+    return [*arguments[:end], *added, *arguments[end:]]
+
+
+def _for_resuming(typed: str, is_multirun: bool) -> list[str]:
+    """What is resumed has a folder already. A sweep's jobs go through the launcher again."""
+    override = OverridesParser.create().parse_overrides([f"resume={typed}"])[0]
+    if override.is_sweep_override():
+        raise InputError("resume takes one folder: that of a run, or of a sweep")
+    folder = Path(str(override.value())).expanduser()
+    if runs.is_sweep(folder):
+        return ["hydra.mode=MULTIRUN", path_override("hydra.sweep.dir", folder)]
+    if is_multirun:
+        raise InputError(f"{folder} is not a sweep's folder: leave out -m")
+    return ["hydra.run.dir=.", "hydra.output_subdir=null"]
 
 
 def _one_line(error: Exception) -> str:

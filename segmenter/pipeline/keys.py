@@ -1,20 +1,19 @@
 """A setting is obeyed or questioned: unknown keys are refused, and idle ones get a warning."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hydra.utils import get_class
 from omegaconf import DictConfig, OmegaConf
 
 import segmenter
 from segmenter.errors import InputError
 from segmenter.pipeline import console
-from segmenter.pipeline.config import GROUPS, Choices, Config, flatten
+from segmenter.pipeline.config import GROUPS, OPTION_GROUPS, Choices, Config, Plain
 from segmenter.pipeline.schema import KEYS, SECTIONS
-from segmenter.pipeline.settings import trains_on_gold
+from segmenter.pipeline.settings import option_class, trains_on_gold
 
 _EXAMPLES = {
     "data": "path=FILE",
@@ -33,22 +32,33 @@ def config_folder() -> Path:
 
 
 @cache
-def _declared(path: Path) -> Config:
+def _declared(path: Path) -> Plain:
     contents: Any = OmegaConf.to_container(OmegaConf.load(path))
     return {key: value for key, value in contents.items() if key not in ("defaults", "hydra")}
 
 
-def _all_keys() -> set[str]:
-    keys = {*GROUPS, *KEYS}
-    for path in config_folder().glob("*/*.yaml"):
-        if (group := path.parent.name) in GROUPS[:-1]:
-            keys |= {f"{group}.{key}" for key in _declared(path).get(group, _declared(path))}
-    return keys
+def _options_by_key() -> dict[str, list[str]]:
+    """For each key of a group, such as `model.gamma`, the options that have it."""
+    options: dict[str, list[str]] = {}
+    for group in ("data", *OPTION_GROUPS):
+        for path in sorted((config_folder() / group).glob("*.yaml")):
+            declared = _declared(path)
+            for key in declared.get(group, declared):
+                options.setdefault(f"{group}.{key}", []).append(f"{group}={path.stem}")
+    return options
 
 
-def hint(key: str, known: Collection[str] | None = None) -> str:
-    near = get_close_matches(key, sorted(set(known or _all_keys()) - {key}), 1, 0.75)
-    return f": did you mean {near[0]}?" if near else ""
+def hint(key: str) -> str:
+    """The end of a message about a key that the config lacks."""
+    options = _options_by_key()
+    if key in options:
+        return f": it belongs to {' and '.join(options[key])}"
+    near = get_close_matches(key, sorted({*GROUPS, *KEYS, *options} - {key}), 1, 0.75)
+    if not near:
+        return ""
+    if near[0] in options and near[0] not in KEYS:
+        return f": did you mean {near[0]}? It belongs to {' and '.join(options[near[0]])}"
+    return f": did you mean {near[0]}?"
 
 
 def refuse_unknown(composed: DictConfig) -> None:
@@ -73,7 +83,7 @@ def mistyped(key: str, value: object) -> str:
 
 def _idle(config: Config, choices: Choices) -> dict[str, str]:
     """The keys and groups that have no effect on this run, and why."""
-    mode, values, idle = config["mode"], dict(flatten(config)), dict[str, str]()
+    mode, values, idle = config.mode, config.flat(), dict[str, str]()
     for key, about in KEYS.items():
         if mode not in about.get("effect", [mode]):
             idle[key] = f"with mode={mode}"
@@ -84,13 +94,13 @@ def _idle(config: Config, choices: Choices) -> dict[str, str]:
             "model." if (group, mode) == ("model", "evaluate") else group for group in GROUPS[1:]
         ]
         return idle | dict.fromkeys(groups, f"with mode={mode}")  # `model` still chooses the task
-    for group in GROUPS:
-        if isinstance(option := config.get(group), dict) and "_target_" in option:
-            ignored = getattr(get_class(option["_target_"]), "ignores", ())
+    for group in OPTION_GROUPS:
+        if config.argument(group, "_target_"):
+            ignored = getattr(option_class(config, group), "ignores", ())
             idle |= dict.fromkeys(ignored, f"with {group}={choices[group]}")
     if not trains_on_gold(config):
         idle["supervision.gold_part"] = f"with model={choices['model']}"
-    if config["supervision"]["whole_words"]:
+    if config.supervision.whole_words:
         idle.pop("supervision.words", None)
     return idle
 

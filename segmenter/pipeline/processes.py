@@ -1,9 +1,16 @@
 """Starting this program's processes."""
 
+import atexit
 import gc
+import multiprocessing
 import os
 import subprocess
 import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +18,35 @@ from typing import Any
 def collect_seldom() -> None:
     """Imports and corpora make many objects and little garbage, so searching them is a waste."""
     gc.set_threshold(200_000, 20, 100)
+
+
+@contextmanager
+def lasting_objects() -> Iterator[None]:
+    """For a process's big import: what it makes is never searched for garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        collect_seldom()
+        gc.enable()
+
+
+@cache
+def settle_worker() -> None:
+    """Once in each process that runs a sweep's jobs. A worker ends when its sweep is killed."""
+    collect_seldom()
+    parent = multiprocessing.parent_process()
+    if parent is None:
+        return
+    atexit.register(gc.freeze)
+
+    def watch() -> None:
+        while os.getppid() == parent.pid:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def own_process(module: str, *arguments: str, **options: Any) -> subprocess.Popen[str]:

@@ -59,12 +59,14 @@ class Tracking:
 @dataclass
 class Schema:
     iterations: int = key(100, **_TRAINING)
+    anneal_iterations: int | None = key(**_TRAINING)
     seed: int = key(0, **_TRAINING)
     mode: str = "train"
     model_path: str | None = key(path=True)
     predicted: str | None = key(path=True)
     resume: str | None = key(path=True)
     revise: str | None = key(path=True)
+    repeat: str | None = None
     morphemes: bool = key(False, tasks="segment")
     data: Data = field(default_factory=Data)
     supervision: Supervision = field(default_factory=Supervision)

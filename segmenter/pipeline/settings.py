@@ -1,15 +1,15 @@
-"""The composed config as plain data: checked once, and turned into options."""
+"""The composed config: given its types, checked once, and turned into options."""
 
 import inspect
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
-from hydra.utils import get_class
 from omegaconf import DictConfig, OmegaConf
 
 from segmenter.corpus.lines import check_separator
 from segmenter.errors import InputError, check_choice, check_flag, check_positive
-from segmenter.pipeline.config import Config, assign, flatten, is_path
+from segmenter.pipeline.config import Config, is_path
 from segmenter.pipeline.data.corpora import CORPORA
 from segmenter.pipeline.schema import KEYS
 
@@ -18,66 +18,87 @@ _DOING = {"segment": "segmenting", "tag": "tagging", "gloss": "glossing"}
 
 def resolve(composed: DictConfig) -> Config:
     """With absolute paths, so that the run can be resumed from any folder."""
-    config: Any = OmegaConf.to_container(composed, resolve=True)
-    if isinstance(config["separator"], str):
-        config["separator"] = config["separator"].replace(r"\t", "\t")
-    for key, value in list(flatten(config)):
+    plain = {}
+    for key in composed:
+        if key == "hydra":
+            continue
+        value = composed[key]
+        is_section = OmegaConf.is_config(value)
+        plain[str(key)] = OmegaConf.to_container(value, resolve=True) if is_section else value
+    config = Config.from_plain(plain)
+    if isinstance(config.separator, str):
+        config.separator = config.separator.replace(r"\t", "\t")
+    tidied: dict[str, object] = {}
+    for key, value in config.flat().items():
         is_count = key.endswith(("iterations", "steps", "tokens"))
         if is_count and isinstance(value, float) and value.is_integer():
-            assign(config, key, int(value))  # 1e3
+            tidied[key] = int(value)  # 1e3
         if is_path(key, value) and not (key == "select.reference" and value in CORPORA):
-            assign(config, key, str(Path(str(value)).expanduser().absolute()))
-    return config
+            tidied[key] = str(Path(str(value)).expanduser().absolute())
+    return config.changed(tidied)
 
 
-def _set(config: Config, about: str) -> dict[str, list[str]]:
+def _limited(config: Config, about: str) -> dict[str, list[str]]:
     """The keys that are set, and that `key` limits to some tasks or modes."""
-    given = (key for key, value in flatten(config) if value or type(value) is int)
+    given = (key for key, value in config.flat().items() if value or type(value) is int)
     return {key: KEYS[key][about] for key in given if KEYS.get(key, {}).get(about)}
 
 
 def check(config: Config) -> None:
     """What no estimator or reader would notice by itself."""
-    check_choice("mode", config["mode"], ("train", "apply", "evaluate", "stats"))
-    for key, value in config.items():
-        if KEYS.get(key, {}).get("type") is bool:
-            check_flag(key, value)
-    check_separator(config["separator"])
-    check_positive("checkpoint.seconds", config["checkpoint"]["seconds"])
-    for key, mode in ("model_path", "apply"), ("predicted", "evaluate"):
-        if (config[key] is None) == (config["mode"] == mode):
-            raise InputError(f"mode={mode} and {key}=FILE go together")
-    for key, modes in _set(config, "modes").items():
-        if config["mode"] not in modes:
+    check_choice("mode", config.mode, ("train", "apply", "evaluate", "stats"))
+    check_flag("morphemes", config.morphemes)
+    check_flag("report", config.report)
+    check_separator(config.separator)
+    check_positive("checkpoint.seconds", config.checkpoint.seconds)
+    if (config.model_path is None) == (config.mode == "apply"):
+        raise InputError("mode=apply and model_path=FILE go together")
+    if (config.predicted is None) == (config.mode == "evaluate"):
+        raise InputError("mode=evaluate and predicted=FILE go together")
+    for key, modes in _limited(config, "modes").items():
+        if config.mode not in modes:
             raise InputError(f"{key} is for {' and '.join(f'mode={mode}' for mode in modes[:2])}")
 
 
 def check_task(config: Config, task: str) -> None:
     """Refuse the options of the other tasks."""
-    name, limited = config["data"]["name"], _set(config, "tasks")
+    name = config.data.name
     if name in CORPORA and CORPORA[name].task != task:
         fitting = [other for other, corpus in CORPORA.items() if corpus.task == task]
         raise InputError(
             f"data={name} is for {_DOING[CORPORA[name].task]}; "
             f"with this model, data is one of {', '.join(fitting)}, file"
         )
-    if config["data"]["spaces"] == "symbol":
-        limited["data.spaces=symbol"] = ["segment"]
-    if config.get("base") and config["mode"] != "apply":
+    limited = _limited(config, "tasks")
+    if config.mode == "apply":
+        # The other keys may be defaults of the `model` group, which a saved model replaces.
+        limited = {key: tasks for key, tasks in limited.items() if key.startswith("supervision")}
+    elif config.options.get("base"):
         limited["base"] = ["segment"]
+    if config.data.spaces == "symbol":
+        limited["data.spaces=symbol"] = ["segment"]
     for key, tasks in limited.items():
-        if task not in tasks and (
-            config["mode"] != "apply" or "=" in key or key.startswith("supervision")
-        ):
-            wanted = " and ".join(map(_DOING.__getitem__, tasks))
+        if task not in tasks:
+            wanted = " and ".join(_DOING[each] for each in tasks)
             raise InputError(f"{key} is for {wanted}, not for {_DOING[task]}")
 
 
-def option(config: Config, group: str) -> Any:
-    if not isinstance(config.get(group), dict) or "_target_" not in config[group]:
+def option_class(config: Config, group: str) -> Any:
+    target = config.argument(group, "_target_")
+    if target is None:
         raise InputError(f"{group} must name one of the files in conf/{group}")
-    arguments = dict(config[group])
-    cls = get_class(arguments.pop("_target_"))
+    try:
+        return resolve_name(str(target))
+    except (ImportError, AttributeError, SyntaxError, ValueError) as error:
+        raise InputError(
+            f"{group}._target_={target} cannot be loaded ({error}): its module must be in the "
+            "working folder, or installed"
+        ) from None
+
+
+def option(config: Config, group: str) -> Any:
+    cls = option_class(config, group)
+    arguments = {key: value for key, value in config.options[group].items() if key != "_target_"}
     known = inspect.signature(cls).parameters
     for key in arguments.keys() - known.keys():
         raise InputError(
@@ -87,15 +108,21 @@ def option(config: Config, group: str) -> Any:
 
 
 def task_of(config: Config) -> str:
+    """That of the `model` group's option."""
     return str(option(config, "model").task)
 
 
 def trains_on_gold(config: Config) -> bool:
     """Whether the model is one of those that `supervision.gold_part` is for."""
-    target = isinstance(model := config.get("model"), dict) and model.get("_target_")
-    return bool(target) and getattr(get_class(str(target)), "trains_on_gold", False)
+    return getattr(option_class(config, "model"), "trains_on_gold", False)
 
 
-def chain_arguments(config: Config) -> Config:
-    options = {group: option(config, group) for group in ("model", "anneal", "decode")}
-    return options | {"iterations": config["iterations"], "seed": config["seed"]}
+def chain_arguments(config: Config) -> dict[str, Any]:
+    return {
+        "model": option(config, "model"),
+        "anneal": option(config, "anneal"),
+        "decode": option(config, "decode"),
+        "iterations": config.iterations,
+        "anneal_iterations": config.anneal_iterations,
+        "seed": config.seed,
+    }

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from segmenter.report.bootstrap import Estimate
+from segmenter.report.figures import Interval, curves, intervals
 from segmenter.report.labels import label
-from segmenter.report.plots import Interval, curves, intervals
 
 _LEVEL = 0.05
 _LATEX = str.maketrans(

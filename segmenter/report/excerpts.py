@@ -4,14 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, chain, islice, pairwise
+from itertools import chain, compress, islice
 from statistics import fmean
 
+import numpy as np
+
+from segmenter.arrays import Array, offsets_of
+from segmenter.corpus.alignment import is_filled
 from segmenter.corpus.characters import nfc, words_of
 from segmenter.mcmc.chain import Record
 from segmenter.report.by_word import WordTable
-from segmenter.report.mistakes import Mistake, confusions, fates, segmentation_mistakes
+from segmenter.report.mistakes import Alignment, Mistake, Words, confusions
 from segmenter.report.parses import ParsedText
+from segmenter.reuse import reused
 
 # Reports study this many characters, so that they stay quick on any corpus.
 EXCERPT_SIZE = 2_000_000
@@ -29,10 +34,6 @@ def around(word: str, line: str) -> str:
         return line
     start = max(line.find(word, 0, 100 * _EXAMPLE_WIDTH) - _EXAMPLE_WIDTH // 2, 0)
     return part if word in (part := line[start : start + _EXAMPLE_WIDTH]) else ""
-
-
-def _spans(words: list[str]) -> set[tuple[int, int]]:
-    return set(pairwise(accumulate(map(len, words), initial=0)))
 
 
 @dataclass
@@ -54,46 +55,65 @@ class SegmentedText:
     places: list[int | None] | None = None
 
     @cached_property
-    def excerpt(self) -> tuple[list[list[str]], list[list[str]] | None]:
+    def excerpt(self) -> tuple[Words, Words | None]:
         """The words of the first sentences, as found and in the gold."""
-        sizes = accumulate(map(len, self.lines), initial=0)
-        lines = (line for line, size in zip(self.lines, sizes, strict=False) if size < EXCERPT_SIZE)
-        found = list(filter(None, map(words_of, map(self.space, lines))))
-        gold = list(islice(filter(None, map(words_of, self.gold or ())), len(found)))
-        return found, gold or None
+        lines = self.lines[: offsets_of(map(len, self.lines)).searchsorted(EXCERPT_SIZE)]
+        if self.spaces_are_symbols or not all(map(str.isascii, lines)):
+            sentences = [words_of(self.space(line)) for line in lines]
+        else:  # there is nothing to normalise
+            sentences = [line.replace(MARK, " ").split() for line in lines]
+        found = Words(list(filter(None, sentences)))
+
+        def gold_words() -> Words:
+            return Words(list(islice(filter(None, map(words_of, self.gold or ())), len(found))))
+
+        gold = reused("gold words", (self.gold, len(found)), gold_words)
+        return found, gold if len(gold) else None
+
+    @cached_property
+    def _excerpt_aligned(self) -> Alignment | None:
+        found, gold = self.excerpt
+        return Alignment(found, gold) if gold else None
 
     @cached_property
     def mistakes(self) -> dict[str, list[Mistake]]:
-        found, gold = self.excerpt
-        return segmentation_mistakes(found, gold, _MISTAKES) if gold else {}
+        return self._excerpt_aligned.mistakes(_MISTAKES) if self._excerpt_aligned else {}
 
-    def _scored(self) -> Iterator[tuple[list[str], list[str]]]:
-        """Each sentence's found and gold words; none if it is not scored."""
-        (found, gold), unscored = self.excerpt, set(self.unscored)
-        if gold and not unscored and sum(map(len, self.lines)) < EXCERPT_SIZE:
-            yield from zip(found, gold, strict=True)
+    @cached_property
+    def _is_scored(self) -> Array:
+        """For each sentence."""
+        unscored = set(self.unscored)
+        rows = (row for row, line in enumerate(self.lines) if is_filled(self.space(line)))
+        return np.array([row not in unscored for row in rows], bool)
+
+    def _scored_parts(self) -> Iterator[Alignment]:
+        """The sentences that are scored, some at a time."""
+        if not self._excerpt_aligned:
             return
-        truth = filter(None, map(words_of, self.gold or ()))
-        for row, line in enumerate(self.lines if self.gold else ()):
-            if words := words_of(self.space(line)):
-                pair = words, next(truth)
-                yield ([], []) if row in unscored else pair
+        if not self.unscored and sum(map(len, self.lines)) < EXCERPT_SIZE:
+            yield self._excerpt_aligned
+            return
+        found = filter(None, map(words_of, map(self.space, self.lines)))
+        gold = filter(None, map(words_of, self.gold or ()))
+        pairs = compress(zip(found, gold, strict=False), self._is_scored)
+        while block := list(islice(pairs, _SENTENCES_AT_ONCE)):
+            yield Alignment(Words([pair[0] for pair in block]), Words([pair[1] for pair in block]))
 
-    def tallies(self) -> Iterator[tuple[int, int, int]]:
+    def tallies(self) -> Array:
         """Each sentence's right, found and gold tokens, in the corpus's own order; zeros if it is
         not scored."""
-        spans = (map(_spans, pair) for pair in self._scored())
-        rows = [(len(own & truth), len(own), len(truth)) for own, truth in spans]
-        places = self.places or range(len(rows))
-        return ((0, 0, 0) if k is None else rows[k] for k in places)
+        nothing = np.zeros((0, 3), int)
+        tallies = np.concatenate([nothing, *(part.tallies() for part in self._scored_parts())])
+        if self.unscored:
+            scored, tallies = tallies, np.zeros((len(self._is_scored), 3), int)
+            tallies[self._is_scored] = scored
+        if self.places:
+            return np.array([(0, 0, 0) if row is None else tallies[row] for row in self.places])
+        return tallies
 
     @cached_property
     def by_word(self) -> WordTable:
-        table, pairs = WordTable(), (pair for pair in self._scored() if pair[0])
-        while block := list(islice(pairs, _SENTENCES_AT_ONCE)):
-            found, gold = map(list, zip(*block, strict=True))
-            table.tokens.update(zip(chain.from_iterable(gold), fates(found, gold), strict=True))
-        return table
+        return WordTable.summed([part.by_word() for part in self._scored_parts()])
 
     def space(self, line: str) -> str:
         """The line with whitespace between its words, and nowhere else."""
@@ -150,10 +170,9 @@ class TaggedText:
             rows = zip(*sentence, strict=True)
             yield [(word, nfc(tag) == nfc(truth)) for word, tag, truth in rows if truth is not None]
 
-    def tallies(self) -> Iterator[tuple[int, int, int]]:
-        return (
-            (sum(right for _, right in each), len(each), len(each)) for each in self._verdicts()
-        )
+    def tallies(self) -> Array:
+        verdicts = self._verdicts()
+        return np.array([(sum(right for _, right in v), len(v), len(v)) for v in verdicts])
 
     def scores(self, knows: Callable[[str], bool] = bool) -> Record:
         if self.gold is None:

@@ -6,6 +6,9 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
+from segmenter.arrays import Array
 from segmenter.documents.interlinear import joined, line_of
 from segmenter.documents.sentence import Sentence
 from segmenter.report.mistakes import Mistake, confusions
@@ -42,11 +45,12 @@ class GlossedText:
         words, found, gold = map(list, zip(*self._glosses(), strict=True))
         return {"confusion": confusions(words, found, gold, _MISTAKES)}
 
-    def tallies(self) -> Iterator[tuple[int, int, int]]:
-        return (
+    def tallies(self) -> Array:
+        rows = [
             (sum(map(str.__eq__, found, gold)), len(gold), len(gold))
             for _, found, gold in self._glosses()
-        )
+        ]
+        return np.array(rows)
 
     def _guessed(self) -> Iterator[int]:
         rows = [

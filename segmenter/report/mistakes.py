@@ -1,15 +1,17 @@
 """Where a segmentation or a tagging departs from gold."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from functools import cached_property
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
 from segmenter.arrays import Array, offsets_of
 from segmenter.corpus.characters import code_points, nfc
 from segmenter.corpus.span_index import span_keys
-from segmenter.report.by_word import FATES
+from segmenter.report.by_word import FATES, WordTable
 
 _CONTEXT = 8
 
@@ -24,69 +26,127 @@ class Mistake:
     context: tuple[str, str, str]
 
 
-class _NumberedWords:
-    """One side's words, numbered through all its sentences."""
+class Words:
+    """The tokens of some sentences, none of them empty, numbered through them all.
+
+    Attributes
+    ----------
+    firsts : (sentences + 1,)
+        The number of each sentence's first token.
+    starts : (tokens + 1,)
+        Of each token in `text`, which has a space after each.
+    """
 
     def __init__(self, sentences: list[list[str]]) -> None:
-        self.sentences, self.firsts = sentences, offsets_of(map(len, sentences))
+        self.sentences = sentences
+        self.firsts = offsets_of(map(len, sentences))
         self.text = " ".join(map(" ".join, sentences)) + " "
-        self.points = code_points(self.text).astype(np.int32)
+        self.points = code_points(self.text).view(np.int32)
         self.starts = np.append(0, np.flatnonzero(self.points == ord(" ")) + 1)
 
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    @cached_property
     def ends(self) -> Array:
-        """Each word's sentence, and the number of letters up to its end there."""
+        """Each token's sentence, and the number of letters up to its end there, as one number."""
         letters = self.starts - np.arange(len(self.starts))
         rows = np.repeat(np.arange(len(self.sentences)), np.diff(self.firsts))
         places = (rows << 32) + letters[1:] - letters[self.firsts[rows]]
         places[self.firsts[1:] - 1] |= 2**32 - 1  # sentences end together in any normal form
         return places
 
-    def keys(self, edges: Array) -> Array:
-        return span_keys(self.points, self.starts[edges[:-1]], self.starts[edges[1:]])
+    @cached_property
+    def lexicon(self) -> Counter[str]:
+        return Counter(chain.from_iterable(self.sentences))
 
-    def between(self, start: int, end: int) -> str:
-        return self.text[self.starts[start] : self.starts[end] - 1]
+    @cached_property
+    def ranked(self) -> tuple[list[str], Array]:
+        """The distinct words in the order of a `WordTable`, and each token's place among them."""
+        words = sorted(self.lexicon, key=lambda word: (-self.lexicon[word], word))
+        place_of = {word: place for place, word in enumerate(words)}
+        return words, np.array([place_of[word] for word in chain.from_iterable(self.sentences)])
 
-    def around(self, start: int, end: int) -> tuple[str, str, str]:
-        row = np.searchsorted(self.firsts, start, "right") - 1
-        return _around(self.sentences[row], start - self.firsts[row], end - self.firsts[row])
+    def keys(self, firsts: Array, ends: Array) -> Array:
+        """A hash of each stretch of tokens."""
+        return span_keys(self.points, self.starts[firsts], self.starts[ends])
+
+    def spelled(self, firsts: Array, ends: Array) -> list[str]:
+        """The text of each stretch of tokens."""
+        spans = zip(self.starts[firsts].tolist(), (self.starts[ends] - 1).tolist(), strict=True)
+        return [self.text[start:end] if start < end else "" for start, end in spans]
+
+    def in_context(self, firsts: Array, ends: Array) -> list[tuple[str, str, str]]:
+        """Each stretch of tokens, with the neighbours in its sentence before and after it."""
+        rows = np.searchsorted(self.firsts, firsts, "right") - 1
+        before = self.spelled(np.maximum(firsts - _CONTEXT, self.firsts[rows]), firsts)
+        after = self.spelled(ends, np.minimum(ends + _CONTEXT, self.firsts[rows + 1]))
+        return list(zip(before, self.spelled(firsts, ends), after, strict=True))
+
+
+class Alignment:
+    """The found and the gold tokens of the same sentences."""
+
+    def __init__(self, found: Words, gold: Words) -> None:
+        self.found, self.gold = found, gold
+        # For each gold token: how many found tokens end before it, and whether one ends with it.
+        self._found_before = np.searchsorted(found.ends, gold.ends)
+        self._has_end = found.ends[self._found_before] == gold.ends
+
+    def mistakes(self, most: int) -> dict[str, list[Mistake]]:
+        """Under: several gold words as one. Over: one gold word as several. Crossing: the rest."""
+        # How many of each side's tokens stand before each boundary that both have.
+        edges = np.append(0, self._found_before[self._has_end] + 1)
+        gold_edges = np.append(0, np.flatnonzero(self._has_end) + 1)
+        split, joined = np.diff(edges) > 1, np.diff(gold_edges) > 1
+
+        def commonest(is_of_kind: Array) -> list[Mistake]:
+            stretches = np.flatnonzero(is_of_kind)
+            keys = self.found.keys(edges[stretches], edges[stretches + 1])
+            keys += np.uint64(3) * self.gold.keys(gold_edges[stretches], gold_edges[stretches + 1])
+            _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+            order = np.lexsort((firsts, -counts))[:most]
+            shown = stretches[firsts[order]]
+            contexts = self.found.in_context(edges[shown], edges[shown + 1])
+            golds = self.gold.spelled(gold_edges[shown], gold_edges[shown + 1])
+            return [
+                Mistake(context[1], gold, count, context)
+                for context, gold, count in zip(
+                    contexts, golds, counts[order].tolist(), strict=True
+                )
+            ]
+
+        return {
+            "under": commonest(joined & ~split),
+            "over": commonest(split & ~joined),
+            "crossing": commonest(split & joined),
+        }
+
+    @cached_property
+    def fates(self) -> Array:
+        """For each gold token, an index into `FATES`. It is cut if a boundary is inside it, and
+        glued if an edge has none."""
+        found_through = self._found_before + self._has_end
+        is_cut = self._found_before > np.append(0, found_through[:-1])
+        is_glued = ~(self._has_end & np.roll(self._has_end, 1))
+        return is_cut + 2 * is_glued
+
+    def by_word(self) -> WordTable:
+        words, places = self.gold.ranked
+        cells = np.bincount(places * len(FATES) + self.fates, minlength=len(words) * len(FATES))
+        return WordTable(words, cells.reshape(-1, len(FATES)))
+
+    def tallies(self) -> Array:
+        """Each sentence's right, found and gold tokens."""
+        right = np.add.reduceat(
+            self.fates == FATES.index("found"), self.gold.firsts[:-1], dtype=int
+        )
+        return np.column_stack((right, np.diff(self.found.firsts), np.diff(self.gold.firsts)))
 
 
 def _around(words: Sequence[str], start: int, end: int) -> tuple[str, str, str]:
     before, after = words[max(start - _CONTEXT, 0) : start], words[end : end + _CONTEXT]
     return " ".join(before), " ".join(words[start:end]), " ".join(after)
-
-
-def segmentation_mistakes(
-    found: list[list[str]], gold: list[list[str]], most: int
-) -> dict[str, list[Mistake]]:
-    """Under: several gold words as one. Over: one gold word as several. Crossing: the rest."""
-    own, truth = _NumberedWords(found), _NumberedWords(gold)
-    _, *shared = np.intersect1d(own.ends(), truth.ends(), assume_unique=True, return_indices=True)
-    # How many of each side's words stand before each boundary that both have.
-    edges, gold_edges = (np.append(0, indices + 1) for indices in shared)
-    split, joined = np.diff(edges) > 1, np.diff(gold_edges) > 1
-    keys = own.keys(edges) + np.uint64(3) * truth.keys(gold_edges)
-
-    def commonest(of_kind: Array) -> Iterator[Mistake]:
-        stretches = np.flatnonzero(of_kind)
-        _, firsts, counts = np.unique(keys[stretches], return_index=True, return_counts=True)
-        order = np.lexsort((firsts, -counts))[:most]
-        for k, count in zip(stretches[firsts[order]], counts[order].tolist(), strict=True):
-            context = own.around(edges[k], edges[k + 1])
-            yield Mistake(context[1], truth.between(*gold_edges[k : k + 2]), count, context)
-
-    kinds = {"under": joined & ~split, "over": split & ~joined, "crossing": split & joined}
-    return {kind: list(commonest(of_kind)) for kind, of_kind in kinds.items()}
-
-
-def fates(found: list[list[str]], gold: list[list[str]]) -> list[str]:
-    """Of each gold token. It is cut if a boundary is inside it, and glued if an edge has none."""
-    own, truth = _NumberedWords(found).ends(), _NumberedWords(gold).ends()
-    before, through = np.searchsorted(own, truth), np.searchsorted(own, truth, "right")
-    is_cut, has_end = before > np.append(0, through[:-1]), through > before
-    is_glued = ~(has_end & np.roll(has_end, 1))
-    return [FATES[k] for k in (is_cut + 2 * is_glued).tolist()]
 
 
 def marked(found: list[str], gold: list[str]) -> list[tuple[str, str]]:

@@ -1,11 +1,14 @@
 """Filling the HTML templates. Everything that goes in is escaped."""
 
+from functools import cache
 from typing import Any
 
 from segmenter.report.labels import label, shown
 
 
-def render(template: str, **values: Any) -> str:
+@cache
+def _templates() -> Any:
+    """A Jinja environment, which keeps the templates that it has compiled."""
     import jinja2
 
     environment = jinja2.Environment(
@@ -16,4 +19,8 @@ def render(template: str, **values: Any) -> str:
         lstrip_blocks=True,
     )
     environment.globals.update(label=label, shown=shown)
-    return environment.get_template(template).render(values)
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(values)

@@ -11,11 +11,11 @@ from segmenter.corpus.characters import graphemes
 from segmenter.mcmc.chain import Record
 from segmenter.report import mistakes
 from segmenter.report.by_word import frequency_panel
+from segmenter.report.charts import Panel, Series, images
 from segmenter.report.excerpts import EXCERPT_SIZE, SegmentedText, TaggedText
 from segmenter.report.interlinear import GlossedText
 from segmenter.report.labels import is_percentage, label
 from segmenter.report.pages import render
-from segmenter.report.plots import Panel, Series, image
 
 _SEGMENTS, _SENTENCES, _MISTAKES, _LONGEST = 200, 20, 15, 15
 _SENTENCE_PIECES, _WORDS_IN_CONTEXT, _CONTEXTS = 200, 15, 3
@@ -52,16 +52,21 @@ def render_run(
     else:
         template, details = "segmentation.html", _segmentation(text, panels)
         details |= {"by_word": None, "is_held_out": test is not None}
-        if (words := (test or text).by_word).tokens:
+        if words := (test or text).by_word:
             details["by_word"] = words.shown()
             panels.append(frequency_panel({"found": words}))
     return render(
-        template, title=name, parameters=parameters, metrics=metrics, plots=image(panels), **details
+        template,
+        title=name,
+        parameters=parameters,
+        metrics=metrics,
+        charts=images(panels),
+        **details,
     )
 
 
 def render_curves(history: list[Record], metrics: Record) -> str:
-    return f'<img src="{image(_curves(history, metrics))}" alt="Curves of the run" width="100%">'
+    return render("charts.html", charts=images(_curves(history, metrics)))
 
 
 def _curves(history: list[Record], metrics: Record) -> list[Panel]:
@@ -76,7 +81,8 @@ def _curves(history: list[Record], metrics: Record) -> list[Panel]:
                 x = [record["iteration"] for record in points]
                 series.append(Series(label(key), x, [scale * record[key] for record in points]))
                 if (exact := metrics.get(f"viterbi_{key}")) is not None:
-                    series.append(Series("Viterbi", [x[0], x[-1]], [scale * exact] * 2, "k:"))
+                    level = [scale * exact] * 2
+                    series.append(Series("Viterbi", [x[0], x[-1]], level, "dotted", "black"))
         if series:
             panels.append(Panel(title, "iteration", series))
     return panels
@@ -84,13 +90,13 @@ def _curves(history: list[Record], metrics: Record) -> list[Panel]:
 
 def _segmentation(text: SegmentedText, panels: list[Panel]) -> dict[str, Any]:
     found, gold = text.excerpt
-    lexicons = {"found": Counter(chain.from_iterable(found))}
+    lexicons = {"found": found.lexicon}
     if gold:
-        lexicons["gold"] = Counter(chain.from_iterable(gold))
+        lexicons["gold"] = gold.lexicon
     panels += _lexicon_panels(lexicons)
     commonest = (text.lexicon or lexicons["found"]).most_common(_SEGMENTS)
     return {
-        "excerpt": len(found)
+        "excerpt": len(found.sentences)
         if sum(map(len, text.lines)) > EXCERPT_SIZE or not text.lexicon
         else None,
         "segments": [
@@ -99,9 +105,11 @@ def _segmentation(text: SegmentedText, panels: list[Panel]) -> dict[str, Any]:
         ],
         "sentences": [
             mistakes.marked(words, truth)[:_SENTENCE_PIECES]
-            for words, truth in zip(found[:_SENTENCES], gold or found, strict=False)
+            for words, truth in zip(
+                found.sentences[:_SENTENCES], (gold or found).sentences, strict=False
+            )
         ],
-        "contexts": _contexts(found, lexicons["found"]),
+        "contexts": _contexts(found.sentences, lexicons["found"]),
         "parses": text.parses,
         "morphemes": list(islice(filter(str.strip, text.morphemes or ()), _SENTENCES)),
         "mistakes": {kind: found[:_MISTAKES] for kind, found in text.mistakes.items()},
@@ -113,11 +121,16 @@ def _contexts(sentences: list[list[str]], lexicon: Counter[str]) -> list[tuple[s
     ranked = [word for word, count in lexicon.most_common() if count > 1 and word[0].isalpha()]
     ranks = np.geomspace(1, max(len(ranked), 1), _WORDS_IN_CONTEXT).astype(int) - 1
     shown: dict[str, list[tuple[str, str, str]]] = {ranked[k]: [] for k in ranks if ranked}
+    wanted = set(shown)
     for words in sentences:
+        if wanted.isdisjoint(words):
+            continue
         for k, word in enumerate(words):
-            if word in shown and len(shown[word]) < _CONTEXTS:
+            if word in wanted:
                 left, right = words[max(k - 5, 0) : k], words[k + 1 : k + 6]
                 shown[word].append((" ".join(left)[-60:], word, " ".join(right)[:60]))
+                if len(shown[word]) == _CONTEXTS:
+                    wanted.remove(word)
     return list(chain.from_iterable(shown.values()))
 
 
@@ -129,7 +142,7 @@ def _lexicon_panels(lexicons: dict[str, Counter[str]]) -> list[Panel]:
             min(len(word) if word.isascii() else len(graphemes(word)), _LONGEST) for word in lexicon
         ]
         shares = 100 * np.bincount(sizes, counts, _LONGEST + 1)[1:] / counts.sum()
-        lengths.append(Series(name, range(1, _LONGEST + 1), shares.tolist(), "o-"))
+        lengths.append(Series(name, range(1, _LONGEST + 1), shares.tolist(), "line and points"))
         ranks.append(Series(name, range(1, len(counts) + 1), np.sort(counts)[::-1].tolist()))
     return [
         Panel("word lengths, % of tokens", f"characters ({_LONGEST}: or more)", lengths),

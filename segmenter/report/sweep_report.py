@@ -1,140 +1,158 @@
-"""The report of a sweep, and the ranked settings that it shows."""
+"""The report of a sweep: its curves, its ranking, and the effects of its keys."""
 
-from dataclasses import dataclass
+from itertools import accumulate, combinations
 from statistics import fmean
+from typing import NamedTuple
 
 from segmenter.mcmc.chain import Record
 from segmenter.report.by_word import WordTable, frequency_panel, side_by_side
-from segmenter.report.comparison import Comparison
+from segmenter.report.charts import COLOURS, GREY, Panel, Series, colour_of, data_uri, images
 from segmenter.report.labels import is_percentage, label, shown
 from segmenter.report.pages import render
-from segmenter.report.plots import Panel, Series, data_uri, image, wide_image
+from segmenter.report.sweep_summary import Setting, Summary
+from segmenter.report.traces import mixing_panels
 
-_COLUMNS = (
-    "bpa",
-    "token_fscore",
-    "test_token_fscore",
-    "accuracy",
-    "types",
-    "log_joint",
-    "sampling_seconds",
-)
+_CURVES = ("bpa", "token_fscore", "accuracy", "mbr_accuracy", "log_joint", "types", "nbc")
+_AGAINST_SECONDS = ("bpa", "accuracy", "log_joint")
+# A search such as Optuna's gives each job values of its own, and a table of those says nothing.
+_MOST_PAIRED_VALUES = 12
 
 
-@dataclass
-class Setting:
-    """The runs that differ only in their seed and order. `spread` is their standard deviation,
-    and `rank` their place among the settings of the same corpus."""
+class PairEffect(NamedTuple):
+    """A cell has the objective's mean as text, and its merit from 0 for the worst to 1."""
 
-    corpus: str
-    values: dict[str, str]
-    folders: list[str]
-    failed: int
-    mean: Record
-    spread: Record
-    r_hat: float | None
-    rank: int | None = None
-    words: WordTable | None = None
-
-    @property
-    def name(self) -> str:
-        return " ".join(f"{key}={value}" for key, value in self.values.items())
+    row_key: str
+    column_key: str
+    columns: list[str]
+    rows: list[tuple[str, list[tuple[str, float]]]]
 
 
-@dataclass
-class Choice:
-    """The setting that a criterion picks, and how much of the `gold` score that gives up."""
-
-    criterion: str
-    setting: Setting
-    gold: str | None
-    loss: float | None
-
-    def __str__(self) -> str:
-        text = f"Best by {label(self.criterion)}: {self.setting.name}"
-        if self.gold and self.loss is not None and self.criterion != self.gold:
-            text += f" (loses {100 * self.loss:.1f} points of {label(self.gold)})"
-        return text
+def _title(key: str) -> str:
+    return label(key) + (", %" if is_percentage(key) else "")
 
 
-@dataclass
-class Summary:
-    """`keys` are those that were swept; `failures` have a job's folder, name and error."""
-
-    name: str
-    keys: list[str]
-    objective: str | None
-    settings: list[Setting]
-    choices: list[Choice]
-    failures: list[tuple[str, str, str]]
-    has_reports: bool
-    caveat: str | None
-    comparison: Comparison | None
-
-    def table(self) -> list[list[str]]:
-        """A header, then a row a setting."""
-        wanted = dict.fromkeys(filter(None, (self.objective, *_COLUMNS)))
-        columns = [key for key in wanted if any(key in setting.mean for setting in self.settings)]
-        r_hat = any(setting.r_hat for setting in self.settings)
-        return [["rank", *self.keys, "runs", *map(label, columns), *["R-hat"] * r_hat]] + [
-            [
-                str(setting.rank or "-"),
-                *setting.values.values(),
-                str(len(setting.folders)) + f" ({setting.failed} failed)" * bool(setting.failed),
-                *(
-                    shown(key, setting.mean[key], setting.spread.get(key))
-                    if key in setting.mean
-                    else ""
-                    for key in columns
-                ),
-                *[f"{setting.r_hat:.2f}" if setting.r_hat else ""] * r_hat,
-            ]
-            for setting in self.settings
-        ]
+def _scale(key: str) -> int:
+    return 100 if is_percentage(key) else 1
 
 
-def _in_order(values: set[str]) -> list[str]:
-    try:
-        return sorted(values, key=float)
-    except ValueError:
-        return sorted(values)
+def _curve(history: list[Record], key: str, by_seconds: bool, colour: str) -> Series:
+    if by_seconds:
+        places = list(accumulate(record.get("sweep_seconds", 0) for record in history))
+    else:
+        places = [record["iteration"] for record in history]
+    # The random start would squeeze all that follows into the top of the chart.
+    rows = [k for k, record in enumerate(history) if key in record and (k or len(history) == 1)]
+    values = [_scale(key) * history[k][key] for k in rows]
+    return Series("", [places[k] for k in rows], values, colour=colour)
 
 
-def effects(summary: Summary) -> list[Panel]:
-    """For each swept key, the objective of every setting, and its mean at each value."""
-    objective = summary.objective
-    if objective is None:
-        return []
-    scale, unit = (100, ", %") if is_percentage(objective) else (1, "")
-    scored = [
-        (s.values, scale * s.mean[objective]) for s in summary.settings if objective in s.mean
+def curves(settings: list[Setting], objective: str | None) -> list[Panel]:
+    """Of every job on one corpus, in the colour of its setting. The objective comes first."""
+    jobs = [
+        (history, colour_of(place))
+        for place, setting in enumerate(settings)
+        for history in setting.histories
     ]
+    keys = dict.fromkeys(filter(None, (objective, *_CURVES)))
+    panels = [
+        Panel(_title(key), "iteration", [_curve(job, key, False, colour) for job, colour in jobs])
+        for key in keys
+    ]
+    for key in _AGAINST_SECONDS:
+        series = [_curve(job, key, True, colour) for job, colour in jobs]
+        panels.append(Panel(_title(key), "seconds of sampling", series))
+    coloured = [(setting.histories, colour_of(place)) for place, setting in enumerate(settings)]
+    return panels + mixing_panels(coloured)
+
+
+def _numbers(values: list[str]) -> list[float] | None:
+    try:
+        return [float(value) for value in values]
+    except ValueError:
+        return None
+
+
+def _values_of(key: str, settings: list[Setting]) -> list[str]:
+    """Numbers in their order, and categories as they were ranked."""
+    values = list(dict.fromkeys(setting.values[key] for setting in settings))
+    return sorted(values, key=float) if _numbers(values) else values
+
+
+def effects(keys: list[str], settings: list[Setting], objective: str) -> list[Panel]:
+    """For each key, the objective of every setting, and its mean at each value."""
     panels = []
-    for key in summary.keys:
-        ticks = _in_order({values[key] for values, _ in scored})
-        means = [fmean(y for values, y in scored if values[key] == tick) for tick in ticks]
-        series = [Series("mean", range(len(ticks)), means, "o-")]
-        if len(scored) > len(ticks):
-            x = [ticks.index(values[key]) for values, _ in scored]
-            series.append(Series("each setting", x, [y for _, y in scored], "_"))
-        panels.append(Panel(label(objective) + unit, key, series, ticks))
+    for key in keys:
+        ticks = _values_of(key, settings)
+        places = [ticks.index(setting.values[key]) for setting in settings]
+        scores = [_scale(objective) * setting.mean[objective] for setting in settings]
+        means = [
+            fmean(score for place, score in zip(places, scores, strict=True) if place == tick)
+            for tick in range(len(ticks))
+        ]
+        series = [Series("mean", range(len(ticks)), means, "points")]
+        if _numbers(ticks):  # between two categories there is nothing for a line to show
+            series[0].style = "line and points"
+        if len(settings) > len(ticks):
+            series.append(Series("each setting", places, scores, "points", GREY))
+        panels.append(Panel(_title(objective), key, series, ticks))
     return panels
 
 
-def render_sweep(summary: Summary) -> str:
-    table = summary.comparison
-    plots = data_uri(table.svg()) if table else image(effects(summary))
-    # A corpus's words are its own, so each has a table.
-    tables: dict[str, dict[str, WordTable]] = {}
-    for setting in summary.settings:
+def pair_effects(keys: list[str], settings: list[Setting], objective: str) -> list[PairEffect]:
+    """`settings` are ranked."""
+    best, worst = settings[0].mean[objective], settings[-1].mean[objective]
+
+    def cell(wanted: dict[str, str]) -> tuple[str, float]:
+        scores = [
+            each.mean[objective] for each in settings if wanted.items() <= each.values.items()
+        ]
+        if not scores:
+            return "", 0.0
+        merit = (fmean(scores) - worst) / (best - worst) if best != worst else 0.0
+        return shown(objective, fmean(scores)), merit
+
+    tables = []
+    few_valued = [key for key in keys if len(_values_of(key, settings)) <= _MOST_PAIRED_VALUES]
+    for row_key, column_key in combinations(few_valued, 2):
+        columns = _values_of(column_key, settings)
+        rows = [
+            (row, [cell({row_key: row, column_key: column}) for column in columns])
+            for row in _values_of(row_key, settings)
+        ]
+        tables.append(PairEffect(row_key, column_key, columns, rows))
+    return tables
+
+
+def _corpus_part(settings: list[Setting], objective: str | None) -> dict[str, object]:
+    """Scores, joints and words are a corpus's own, so each has its charts and tables."""
+    scored = [setting for setting in settings if setting.rank]
+    keys = [key for key in settings[0].values if len(_values_of(key, scored)) > 1]
+    legend = [(each.name, colour) for each, colour in zip(settings, COLOURS, strict=False)]
+    if len(settings) > len(COLOURS):
+        legend.append(("the other settings", GREY))
+    tables: dict[str, WordTable] = {}
+    for setting in settings:
         if setting.words:
-            name = " ".join(filter(None, setting.values.values())) or "all"
-            tables.setdefault(setting.corpus, {})[name] = setting.words
+            tables[" ".join(filter(None, setting.values.values())) or "all"] = setting.words
+    has_effects = objective is not None and bool(keys)
+    return {
+        "curves": images(curves(settings, objective)),
+        "legend": legend if len(settings) > 1 else [],
+        "effects": images(effects(keys, scored, str(objective))) if has_effects else [],
+        "pairs": pair_effects(keys, scored, str(objective)) if has_effects else [],
+        "by_word": side_by_side(tables) if tables else None,
+        "by_frequency": images([frequency_panel(tables)]),
+    }
+
+
+def render_sweep(summary: Summary) -> str:
+    by_corpus: dict[str, list[Setting]] = {}
+    for setting in summary.settings:
+        by_corpus.setdefault(setting.corpus, []).append(setting)
     return render(
         "sweep.html",
         title=f"Sweep {summary.name}",
         summary=summary,
-        plots=plots,
-        by_word={corpus: side_by_side(each) for corpus, each in tables.items()},
-        by_frequency=wide_image([frequency_panel(each, corpus) for corpus, each in tables.items()]),
+        corpora={name: _corpus_part(each, summary.objective) for name, each in by_corpus.items()},
+        figure=data_uri(summary.comparison.svg()) if summary.comparison else None,
     )

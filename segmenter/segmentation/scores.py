@@ -9,7 +9,6 @@ from segmenter.arrays import Array
 from segmenter.corpus import alignment
 from segmenter.corpus.corpus import Corpus
 from segmenter.errors import InputError
-from segmenter.jit import kernel
 from segmenter.mcmc.chain import Record
 from segmenter.segmentation.lexicon.word_table import (
     WordTypes,
@@ -20,18 +19,24 @@ from segmenter.segmentation.lexicon.word_table import (
 )
 
 
-@kernel
-def _count_exact_tokens(labels: Array, gold: Array) -> int:
-    exact, agreed = 0, 1
-    for site in range(len(labels)):
-        both = labels[site] & gold[site]
-        exact += both & agreed
-        agreed = both | (agreed & ~(labels[site] | gold[site]))
-    return exact
+def _as_number(bits: Array) -> int:
+    """Site k is bit k, so that one operation serves all sites."""
+    return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
+
+
+def _count_exact_tokens(labels: int, gold: int, sites: int) -> int:
+    """A token is exact if both sides end it, and neither cuts it since a boundary of both."""
+    shared = labels & gold
+    uncut = (labels | gold) ^ ((1 << sites) - 1)
+    token_starts = (shared << 1) | 1
+    # From each start, the addition's carry runs along the uncut sites, and stops at the next cut.
+    next_cuts = uncut + token_starts
+    return (next_cuts & shared).bit_count()
 
 
 def token_fscore(labels: Array, gold: Array) -> float:
-    return 2 * _count_exact_tokens(labels, gold) / int(labels.sum() + gold.sum())
+    exact = _count_exact_tokens(_as_number(labels), _as_number(gold), len(labels))
+    return 2 * exact / int(labels.sum() + gold.sum())
 
 
 def _pairs_within_words(bits: Array) -> int:
@@ -75,6 +80,7 @@ class Scorer:
         self.table = new_table(characters)
         self.gold_table = empty_like(self.table)
         self.gold_types = len(count_types(self.gold_table, self.gold).counts)
+        self._gold_number = _as_number(self.gold)
         self.gold_tokens = int(np.count_nonzero(self.gold))
 
     def __call__(self, labels: Array, words: WordTypes | None = None) -> Record:
@@ -119,11 +125,12 @@ class Scorer:
         ends, gold_tokens = self.sentences, self.gold_tokens
         sites = len(bits[self._sites(bits)]) - ends
         right = int(np.count_nonzero(bits & self.gold))
+        exact = _count_exact_tokens(_as_number(bits), self._gold_number, len(bits))
         right_types = int(np.count_nonzero(find_all(self.gold_table, words.starts, words.ends)))
         return {
             **sizes(words),
             "bpa": (sites - tokens - gold_tokens + 2 * right) / sites if sites else 1.0,
-            **_precision_recall("token", _count_exact_tokens(bits, self.gold), tokens, gold_tokens),
+            **_precision_recall("token", exact, tokens, gold_tokens),
             **_precision_recall("type", right_types, types, self.gold_types),
             **_precision_recall("boundary_all", right + ends, tokens + ends, gold_tokens + ends),
             **_precision_recall("boundary_noedge", right - ends, tokens - ends, gold_tokens - ends),

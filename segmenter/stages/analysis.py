@@ -17,6 +17,7 @@ from segmenter.learning import supervision
 from segmenter.learning.knowledge import Correction, Knowledge, Phrase, WordList
 from segmenter.learning.supervision import Supervised
 from segmenter.mcmc.loop import Plan
+from segmenter.reuse import reused
 from segmenter.segmentation.methods import Problem, Progress, Solution
 from segmenter.segmentation.stage import Stage
 from segmenter.stages.drafts import Drafts
@@ -77,7 +78,9 @@ class Analysis:
         for row, correction in corrected.items():
             if isinstance(line := lines[row], str):  # no digraph may hide a corrected boundary
                 lines[row] = parted(line, correction.sentence.text)
-        text = Text.parse(lines, rules)
+        # Lines that are equal as strings may still be parted differently.
+        key = lines, rules, corrected
+        text = reused("text", key, lambda: Text.parse(lines, rules))
         if not len(text.corpus):
             raise InputError("there is no text to segment")
         return text

@@ -130,6 +130,12 @@ class Segmentation:
         """Of a boundary after each unit."""
         return self._by_line(self._chances["words"])
 
+    def flat(self) -> tuple[Array, Array, Array]:
+        """All `boundaries` in one array, all `probabilities` in another, and each line's length."""
+        lengths = np.zeros(len(self._text.lines), np.int64)
+        lengths[self._text.rows] = np.diff(self._text.corpus.offsets)
+        return self._labels["words"], self._chances["words"], lengths
+
     def units(self, line: int) -> list[Unit]:
         """Those of the line with this index."""
         words = self._labels["words"]
@@ -159,17 +165,27 @@ class Segmentation:
             np.append(0, ends[:-1]),
             token_chances(self._entries, self._doubts_at("words")),
         )
-        rows = self._text.rows[np.searchsorted(corpus.offsets, starts, "right") - 1]
         count_types(table := new_table(corpus.units), self._entries)
         kinds = find_all(table, starts, ends)
-        order = np.argsort(-sure, kind="stable")
         sums = np.bincount(kinds, sure)
+        # The first of each kind's surest tokens is its example.
+        surest = np.zeros(len(sums))
+        np.maximum.at(surest, kinds, sure)
+        candidates = np.flatnonzero(sure == surest[kinds])
+        tokens = candidates[np.unique(kinds[candidates], return_index=True)[1]]
+        rows = self._text.rows[np.searchsorted(corpus.offsets, starts[tokens], "right") - 1]
         totals: Counter[str] = Counter()
         examples: dict[str, int] = {}
-        for token in order[np.unique(kinds[order], return_index=True)[1]]:
-            word = corpus.spell(starts[token], ends[token])
-            totals[word] += sums[kinds[token]]
-            examples.setdefault(word, int(rows[token]))
+        for start, end, total, row in zip(
+            starts[tokens].tolist(),
+            ends[tokens].tolist(),
+            sums[kinds[tokens]].tolist(),
+            rows.tolist(),
+            strict=True,
+        ):
+            word = corpus.spell(start, end)
+            totals[word] += total
+            examples.setdefault(word, row)
         return [Entry(w, n, float(totals[w] / n), examples[w]) for w, n in self.lexicon.items()]
 
     @cached_property
@@ -196,9 +212,11 @@ class Segmentation:
     @cached_property
     def _doubts(self) -> Array:
         """The chance that each site is wrong, at the level where that is highest."""
-        own = [self._doubts_at(level) for level in self._labels]
-        # A later level may have had a boundary for its own use, and then taken it out.
-        return np.max([own[0], *(np.where(each < 1, each, 0) for each in own[1:])], axis=0)
+        highest, *later = (self._doubts_at(level) for level in self._labels)
+        for doubts in later:
+            # A later level may have had a boundary for its own use, and then taken it out.
+            highest = np.maximum(highest, np.where(doubts < 1, doubts, 0))
+        return highest
 
     def least_certain(self, count: int = 100) -> list[tuple[int, float]]:
         """The lines with the most bits expected wrong: each one's index, and that number."""

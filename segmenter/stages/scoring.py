@@ -8,6 +8,7 @@ from segmenter.corpus.corpus import Corpus
 from segmenter.corpus.text import Text
 from segmenter.documents.marks import levels_in
 from segmenter.mcmc.chain import Record
+from segmenter.reuse import reused
 from segmenter.segmentation.lexicon.word_table import WordTable, WordTypes, count_types, new_table
 from segmenter.segmentation.scores import Scorer, sizes
 
@@ -40,12 +41,16 @@ class RunScorer:
         self.positions: Array | None = None
         if gold is None:
             return
-        gold = list(filter(is_filled, gold))
         if len(free) == corpus.sentences:
-            self.scorer = Scorer(corpus, gold)
+            self.scorer = reused(
+                "scorer",
+                (corpus.fingerprint(), gold),
+                lambda: Scorer(corpus, list(filter(is_filled, gold))),
+            )
         elif len(free):
+            filled = list(filter(is_filled, gold))
             subset, self.positions = text.corpus.select(free)
-            self.scorer = Scorer(subset, [gold[sentence] for sentence in free])
+            self.scorer = Scorer(subset, [filled[sentence] for sentence in free])
 
     @cached_property
     def _table(self) -> WordTable:

@@ -1,39 +1,14 @@
 import csv
-import os
-import shutil
-from functools import cache
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.browsers import BROWSERS, PATIENCE, launcher
 from tests.helpers import UNSPACED
 
 QUIETLY = "report=false", "tracking.uri=null", "hydra.run.dir=run"
 MARKUP = "<img/src=x/onerror=document.title='hit'><b>"
-_PATIENCE = int(os.environ.get("SEGMENTER_PATIENCE", 120_000))
-_OFFLINE = "background-networking component-update sync quic"
-
-
-# Whatever Firefox would fetch for itself goes to a port on which nothing listens.
-_NO_NETWORK = {
-    "network.proxy.type": 1,
-    **{f"network.proxy.{kind}": "127.0.0.1" for kind in ("http", "ssl")},
-    **{f"network.proxy.{kind}_port": 9 for kind in ("http", "ssl")},
-    "network.proxy.failover_direct": False,
-    "network.proxy.allow_bypass": False,
-    "network.dns.disabled": True,
-}
-_BROWSERS = {
-    "chromium": (
-        ("chromium", "chromium-browser"),
-        {"args": [f"--disable-{name}" for name in _OFFLINE.split()]},
-    ),
-    "firefox": (
-        ("firefox-esr", "firefox"),
-        {"channel": "moz-firefox", "firefox_user_prefs": _NO_NETWORK},
-    ),
-}
-in_both_browsers = pytest.mark.parametrize("engine", list(_BROWSERS))
+in_both_browsers = pytest.mark.parametrize("engine", list(BROWSERS))
 
 
 @pytest.fixture
@@ -43,20 +18,7 @@ def engine():
 
 @pytest.fixture(scope="module")
 def launch():
-    with sync_playwright() as playwright:
-
-        @cache
-        def launched(engine):
-            names, options = _BROWSERS[engine]
-            path = next(filter(None, map(shutil.which, names)), None)
-            try:
-                return getattr(playwright, engine).launch(executable_path=path, **options)
-            except Error:
-                if os.environ.get("SEGMENTER_NEEDS_BROWSER"):
-                    raise
-                pytest.skip(f"{engine} is not installed")
-
-        expect.set_options(timeout=_PATIENCE)
+    with launcher() as launched:
         yield launched
 
 
@@ -64,7 +26,7 @@ def launch():
 def tab(launch, engine):
     """Opens an address. A script error or a request to another address fails the test."""
     context, faults = launch(engine).new_context(), []
-    context.set_default_timeout(_PATIENCE)
+    context.set_default_timeout(PATIENCE)
 
     def opened(address):
         page = context.new_page()

@@ -1,7 +1,6 @@
 """The record of what the user knows, against a plain model of it."""
 
 import tempfile
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -12,9 +11,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 import segmenter as sg
 from segmenter.documents.sentence import identify
 from segmenter.learning.knowledge import Correction, Knowledge, Phrase, WordList
+from segmenter.pipeline.config import Config
 from segmenter.pipeline.data.record import RecordFiles
 from segmenter.pipeline.data.supervision import Reader
-from segmenter.pipeline.schema import Schema
 
 TEXTS = ["abab", "ba", "aab", "bbb"]
 texts = st.sampled_from(TEXTS)
@@ -88,7 +87,7 @@ class Record(RuleBasedStateMachine):
 
     @property
     def files(self):
-        return RecordFiles.inside(Path(self.scratch.name), Reader(asdict(Schema())))
+        return RecordFiles.inside(Path(self.scratch.name), Reader(Config()))
 
     @rule()
     def save_and_reload(self):
@@ -130,7 +129,7 @@ TestRecord.settings = settings(settings.get_profile("seeded"), stateful_step_cou
 
 
 def test_an_edit_to_a_view_is_an_edit_to_the_record(tmp_path):
-    reader = Reader(asdict(Schema()))
+    reader = Reader(Config())
     files = RecordFiles.inside(tmp_path, reader)
     files.save(Knowledge().adding(reader.parsed(["a bc", "ab c", "d e", "f g"], "")))
     assert (tmp_path / "corrections.txt").read_text() == "ab c\nd e\nf g\n"

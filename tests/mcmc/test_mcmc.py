@@ -3,7 +3,6 @@ import pytest
 
 import segmenter as sg
 from segmenter.mcmc.chain import Chain
-from segmenter.mcmc.convergence import split_r_hat
 from segmenter.mcmc.loop import Loop
 
 
@@ -62,12 +61,3 @@ def test_estimates(decode, expected, label_count):
     loop.run(None, None)
     assert decode(loop.samples).tolist() == expected
     assert [record["nbc"] for record in loop.history] == [0, 2, 1, 1, 2, 1]
-
-
-def test_r_hat_tells_mixed_chains_from_stuck_ones():
-    chains = np.random.default_rng(0).normal(size=(4, 2000))
-    assert split_r_hat(chains) == pytest.approx(1, abs=0.01)
-    assert split_r_hat(chains + np.array([[0], [0], [2], [2]])) == pytest.approx(
-        (1 + 8 / 7) ** 0.5, abs=0.05
-    )
-    assert split_r_hat(chains[:, :5]) is None

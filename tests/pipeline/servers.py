@@ -88,11 +88,14 @@ def assert_mirrored(uri, folder):
     client, (run,) = mlflow_runs(uri, f"tags.key = '{record['key']}'")
     assert run.info.status == "FINISHED" and "decoded_log_joint" in run.data.metrics
     history = read_table(folder / "history.csv")
+    decoded = json.loads((folder / "metrics.json").read_text())
     for key in history[0].keys() - {"iteration", "sweep_seconds"}:
         curve = client.get_metric_history(run.info.run_id, key)
-        assert sorted((point.step, point.value) for point in curve) == [
-            (step, float(row[key])) for step, row in enumerate(history) if row[key]
-        ]
+        wanted = [(step, float(row[key])) for step, row in enumerate(history) if row[key]]
+        if decoded.get(key, wanted[-1][1]) != wanted[-1][1]:
+            wanted.append((len(history), decoded[key]))
+        assert sorted((point.step, point.value) for point in curve) == wanted
     artifacts = {each.path: each.file_size for each in client.list_artifacts(run.info.run_id)}
+    assert artifacts.pop("run.json") and artifacts.pop("model") is None
     assert artifacts == {name: (folder / name).stat().st_size for name in record["files"]}
     return run

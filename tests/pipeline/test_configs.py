@@ -1,6 +1,5 @@
 """Every YAML option runs, and bad ones are refused in one line."""
 
-import json
 from operator import attrgetter
 
 import pytest
@@ -10,6 +9,7 @@ from omegaconf import OmegaConf
 import segmenter as sg
 from segmenter.pipeline import schema, settings
 from segmenter.pipeline.data.corpora import CORPORA
+from segmenter.pipeline.run.run_file import RunFile
 from segmenter.pipeline.tasks import task_class
 from tests.helpers import ROOT, SAMPLES, STORIES, mlflow_runs, read_table
 
@@ -38,10 +38,17 @@ def small(cli):
     return "data=file", "data.path=small.txt", "data.spaces=gold"
 
 
+def with_its_input(cli, small, option):
+    if option != "init=run":
+        return [option]
+    earlier = cli(*small, "model=tp", "report=false", "tracking.uri=null")
+    return [option, f"init.path={earlier.folder}"]
+
+
 @pytest.mark.parametrize("option", options("base", "init", "sampler", "anneal", "decode"))
 def test_every_option_segments(cli, small, option):
     model = "model=bigram" if option == "sampler=search" else "model=dp"
-    run = cli(*small, model, option, "iterations=2", "report=false")
+    run = cli(*small, model, *with_its_input(cli, small, option), "iterations=2", "report=false")
     assert [row["iteration"] for row in read_table(run.folder / "history.csv")] == ["0", "1", "2"]
     assert run.text("segmented.txt").replace(" ", "").split() == [
         line.replace(" ", "") for line in STORIES[:60]
@@ -54,7 +61,8 @@ def test_no_option_is_ignored(cli, small, group):
         model = "model=bigram" if option == "sampler=search" else "model=dp"
         # A hot chain wanders, so that its last, best and commonest labels differ.
         hot = ["anneal.tau=0.3"] * (group == "decode")
-        run = cli(*small, model, option, *hot, "iterations=20", "report=false")
+        keys = with_its_input(cli, small, option)
+        run = cli(*small, model, *keys, *hot, "iterations=20", "report=false")
         return run.text("segmented.txt")
 
     assert len(set(map(outcome, options(group)))) == len(options(group))
@@ -137,13 +145,13 @@ def test_every_study_at_a_tiny_size(cli, small, study, grid):
 
 
 def test_the_universal_preset_is_the_same_from_python(cli, small):
-    config = json.loads(cli(*small, "experiment=universal").text("run.json"))["config"]
+    config = RunFile.read(cli(*small, "experiment=universal").folder).config
     assert build(config) == sg.Segmenter.universal(**NO_RULES)
 
 
 def test_the_best_preset_is_the_same_from_python(cli, small):
     run = cli(*small, "experiment=best")
-    built = build(json.loads(run.text("run.json"))["config"])
+    built = build(RunFile.read(run.folder).config)
     assert built == sg.Segmenter.best(**NO_RULES)
     assert len(read_table(run.folder / "candidates.csv")) == 14
 
@@ -231,7 +239,10 @@ def test_mlflow_gets_every_iteration_and_file(cli, shared_store):
         logged = sorted(
             (m.step, m.value) for m in client.get_metric_history(tracked.info.run_id, key)
         )
-        assert logged == [(step, float(row[key])) for step, row in enumerate(history)]
+        wanted = [(step, float(row[key])) for step, row in enumerate(history)]
+        if run.metrics.get(key, wanted[-1][1]) != wanted[-1][1]:
+            wanted.append((len(history), run.metrics[key]))
+        assert logged == wanted
     assert tracked.data.metrics["decoded_bpa"] == run.metrics["bpa"]
     artifacts = {artifact.path for artifact in client.list_artifacts(tracked.info.run_id)}
     assert artifacts >= {"metrics.json", "history.csv", "segmented.txt", "model.npz", "report.html"}

@@ -46,9 +46,7 @@ def test_kill_and_resume(cli, shared_store, settings, output):
     assert untimed(history) == untimed(read_table(whole.folder / "history.csv"))
     assert (folder / output).read_text() == whole.text(output)
     client, (run,) = mlflow_runs(shared_store, f"tags.folder = '{folder}'")
-    steps = sorted(
-        metric.step for metric in client.get_metric_history(run.info.run_id, "log_joint")
-    )
+    steps = sorted(metric.step for metric in client.get_metric_history(run.info.run_id, "nbc"))
     assert (run.info.status, steps) == ("FINISHED", list(range(len(history))))
 
 
@@ -81,7 +79,7 @@ def test_signals_leave_checkpoints_and_nothing_running(cli, shared_store, send, 
     send(process.pid, number)
     output = process.communicate(timeout=60)[0]
     assert process.returncode == 128 + number
-    assert "resume=out/" in output and "Traceback" not in output
+    assert "resume=out" in output and "Traceback" not in output
     wait_for(lambda: group_is_gone(process), 20)
     for folder in folders:
         client, (run,) = mlflow_runs(shared_store, f"tags.folder = '{folder}'")

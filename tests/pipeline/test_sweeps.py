@@ -95,18 +95,26 @@ def test_thinning_predicts_the_types_of_a_random_half():
     )
 
 
-def test_the_entry_point_returns_the_objective(cli, monkeypatch):
-    from segmenter.pipeline import launch as module
+def test_the_sweeper_gets_the_objective_also_of_a_job_that_it_need_not_run(cli, monkeypatch):
+    from segmenter.pipeline.sweep.launcher import SweepLauncher
 
-    returned, run_job = [], module.run_job
-    monkeypatch.setattr(module, "run_job", lambda config: returned.append(run_job(config)))
-    run = cli("iterations=1", "report=false", "select.ratio=0.05")
-    assert returned == [pytest.approx(abs(math.log(run.metrics["type_token_ratio"] / 0.05)))]
+    returned, launch = [], SweepLauncher.launch
+
+    def noting(*arguments, **keywords):
+        returned.extend(jobs := launch(*arguments, **keywords))
+        return jobs
+
+    monkeypatch.setattr(SweepLauncher, "launch", noting)
+    for _ in range(2):
+        run = cli("-m", "iterations=1", "report=false", "select.ratio=0.05", "hydra.sweep.dir=d")
+    gap = abs(math.log(json.loads(run.text("0/metrics.json"))["type_token_ratio"] / 0.05))
+    assert [job.return_value for job in returned] == [pytest.approx(gap)] * 2
 
 
-def test_a_summary_leaves_out_an_earlier_sweep_and_doubts_joints_across_models(cli):
+def test_a_summary_doubts_joints_across_models(cli):
     common = "-m", "hydra.run.dir=again", "data.spaces=fixed", "iterations=1", "report=false"
     assert "need not mean" not in cli(*common, "seed=0,1,2").out
     second = cli(*common, "model.s=1,10")
     assert "need not mean" in second.out
-    assert sorted(row["folders"] for row in read_table(second.folder / "summary.csv")) == ["0", "1"]
+    rows = read_table(second.folder / "summary.csv")
+    assert sorted(row["folders"] for row in rows) == ["0 1 2", "3"]

@@ -3,12 +3,17 @@ from itertools import accumulate, pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
+from segmenter.report.by_word import FATES
 from segmenter.report.excerpts import SegmentedText
-from segmenter.report.mistakes import fates
+from segmenter.report.mistakes import Alignment, Words
 
 
 def cut(bits):
     return "".join("x" + " " * bit for bit in bits).split()
+
+
+def spans(words):
+    return set(pairwise(accumulate(map(len, words), initial=0)))
 
 
 @given(st.lists(st.lists(st.tuples(st.booleans(), st.booleans()), min_size=1), min_size=1))
@@ -21,7 +26,10 @@ def test_fates_follow_their_definition(sentences):
             faults = ["cut"] * any(start < k < end for k in cuts)
             faults += ["glued"] * (not {start, end} <= cuts)
             wanted.append("_and_".join(faults) or "found")
-    assert fates(found, gold) == wanted
+    aligned = Alignment(Words(found), Words(gold))
+    assert [FATES[k] for k in aligned.fates] == wanted
+    right = [len(spans(own) & spans(truth)) for own, truth in zip(found, gold, strict=True)]
+    assert aligned.tallies().T.tolist() == [right, [*map(len, found)], [*map(len, gold)]]
 
 
 def test_the_table_leaves_out_what_is_not_scored():

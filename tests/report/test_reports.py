@@ -59,7 +59,7 @@ def test_tags_stay_text(cli):
 def test_mistakes_are_sorted_into_kinds():
     found = [line.split() for line in ("ofthe cat s", "ofthe do gran")]
     gold = [line.split() for line in ("of the cats", "of the dog ran")]
-    kinds = mistakes.segmentation_mistakes(found, gold, 10)
+    kinds = mistakes.Alignment(mistakes.Words(found), mistakes.Words(gold)).mistakes(10)
     assert [
         (m.found, m.gold, m.count)
         for kind in (kinds["under"], kinds["over"], kinds["crossing"])

@@ -1,6 +1,5 @@
 """The quick ways to apply a model, against plain ones."""
 
-import math
 from itertools import pairwise
 
 import numpy as np
@@ -10,9 +9,8 @@ import segmenter as sg
 from segmenter.arrays import offsets_of
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import Text
-from segmenter.segmentation.bayes.pointwise import chain
 from segmenter.segmentation.lexicon.automaton import Walker, trie_of
-from tests.helpers import STORIES, UNSPACED, untimed
+from tests.helpers import STORIES, UNSPACED
 
 
 @pytest.mark.parametrize("size", [40, 1025, 5003])
@@ -60,22 +58,3 @@ def test_a_short_string_is_cut_as_in_a_corpus():
     model = sg.Segmenter.universal().fit([], supervised=STORIES[:200])
     lines = [*UNSPACED[200:], "", " ", "中文thedog 12.5%", "a\nb", "e\u0301the\u200bcat"]
     assert list(map(model, lines)) == model.transform(lines)
-
-
-def test_sweeping_ahead_changes_nothing(monkeypatch, tmp_path):
-    def fit(**keys):
-        model = sg.Segmenter(iterations=8, anneal=sg.LinearSchedule(), decode=sg.BestSample())
-        result = model.fit(UNSPACED, gold=STORIES, **keys).result
-        return result.lines, untimed(result.history)
-
-    def stop(record):
-        if record["iteration"] == 3:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(chain, "SWEEPS_AHEAD", math.inf)
-    expected = fit()
-    monkeypatch.setattr(chain, "SWEEPS_AHEAD", 0)
-    assert fit() == expected
-    with pytest.raises(KeyboardInterrupt):
-        fit(checkpoint=tmp_path / "c.npz", callback=stop)
-    assert fit(checkpoint=tmp_path / "c.npz") == expected

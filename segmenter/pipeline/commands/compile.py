@@ -1,8 +1,6 @@
 """Compiles the kernels of every model now, on all cores, so that no run has to. For clusters and
 container images, set NUMBA_CACHE_DIR to a folder that the runs will see."""
 
-from tempfile import TemporaryDirectory
-
 from segmenter.compiling.folders import cache_folder
 from segmenter.errors import InputError, check_integer
 from segmenter.pipeline import console
@@ -37,12 +35,11 @@ def main(arguments: list[str]) -> None:
     progress, done = console.Progress(None), []
 
     def rehearse(runs: tuple[str, ...]) -> None:
-        with TemporaryDirectory() as folder:
-            for overrides in runs:
-                with rehearsal(overrides, folder) as process:
-                    complaint = process.communicate()[1].strip().rpartition("\n")[2]
-                    if process.returncode:
-                        raise InputError(f"{overrides} failed: {complaint}")
+        with rehearsal(*runs) as process:
+            assert process.stderr
+            complaint = process.stderr.read().strip().rpartition("\n")[2]
+            if process.wait():
+                raise InputError(f"{runs[0]} failed: {complaint}")
         done.append(runs)
         progress.show("compiling", len(done), len(_REHEARSALS))
 

@@ -36,7 +36,7 @@ def _is_finished(folder: Path) -> bool:
 class RunProject(Project):
     def __init__(self, folder: Path, scratch: Path) -> None:
         self.folder, self.name, self.config = folder, folder.name, revisable(folder).config
-        if self.config["data"]["spaces"] == "symbol" or not Inputs.are_named(self.config):
+        if self.config.data.spaces == "symbol" or not Inputs.are_named(self.config):
             raise InputError("a run with data.spaces=symbol, or no text, cannot take corrections")
         self.inputs, self.is_glossing = Inputs(self.config), not (folder / DRAFT).exists()
         self._digests = self._current_digests()
@@ -44,7 +44,7 @@ class RunProject(Project):
             self.sentences = sentences_of(self.inputs, self.config)
         else:
             self.sentences = identify(each.sentence for each in self.inputs.examples())
-        self.draft, self.morphemes = scratch / DRAFT, self.config["morphemes"]
+        self.draft, self.morphemes = scratch / DRAFT, self.config.morphemes
         self.files = supervision.page_files(supervision.Reader(self.config, self.sentences))
         self.path = self.files.path
 

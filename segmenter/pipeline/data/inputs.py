@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -26,15 +26,15 @@ class Inputs(Sources):
     """
 
     def __init__(self, config: Config, streaming: bool = False) -> None:
-        data, name = config["data"], config["data"]["name"]
+        data, name = config.data, config.data.name
         self.bundled = locate(name) if name in CORPORA else {}
-        for key in ("path", "gold", "test") if self.bundled else ():
-            if data[key]:
+        for key, path in ("path", data.path), ("gold", data.gold), ("test", data.test):
+            if path and self.bundled:
                 raise InputError(f"data.{key} needs data=file, not data={name}")
-        if not (self.bundled or data["path"]):
+        if not (self.bundled or data.path):
             raise InputError("data=file needs data.path=FILE")
-        super().__init__(ReadOptions.of(data | self.bundled), config["morphemes"], streaming)
-        self.portion = Portion(*map(data.get, ("size", "shuffle", "hold_out")))
+        super().__init__(ReadOptions.of(asdict(data) | self.bundled), config.morphemes, streaming)
+        self.portion = Portion(data.size, data.shuffle, data.hold_out)
         self.places: list[int | None] | None = None
         self._is_held_out, self._filled = False, list[bool]()
         if self.data.test and self.portion.hold_out is not None:
@@ -43,8 +43,8 @@ class Inputs(Sources):
     @staticmethod
     def are_named(config: Config) -> bool:
         """A segmenter may have corrected sentences for its only text."""
-        data, has_sentences = config["data"], config["supervision"]["sentences"] or config["revise"]
-        return bool(data["name"] != "file" or data["path"] or not has_sentences)
+        data, has_sentences = config.data, config.supervision.sentences or config.revise
+        return bool(data.name != "file" or data.path or not has_sentences)
 
     def of_test(self, spaces: str | None = None) -> "Inputs | None":
         """The same for `data.test`, whose `spaces` may differ, or for `data.hold_out`."""

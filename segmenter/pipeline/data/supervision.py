@@ -1,7 +1,7 @@
 """Reading the files that the `supervision` keys name."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from itertools import accumulate, pairwise, takewhile
 from pathlib import Path
@@ -40,23 +40,21 @@ class Reader:
     def __init__(self, config: Config, sentences: Sequence[Sentence] = ()) -> None:
         self.config, self.sentences = config, sentences
         self.texts = [sentence.text for sentence in sentences]
-        self.notation = marks.Notation(self.texts, config["morphemes"], config["separator"] or " ")
-        self.is_glossing = "GlossingModel" in str(config.get("model", {}).get("_target_"))
-        self.has_units = bool(
-            config["data"]["format"] in plain.UNIT_FORMATS or config["data"].get("phonemes")
-        )
+        self.notation = marks.Notation(self.texts, config.morphemes, config.separator or " ")
+        self.is_glossing = config.argument("model", "_target_") == "segmenter.GlossingModel"
+        self.has_units = bool(config.data.format in plain.UNIT_FORMATS or config.data.phonemes)
 
     def _encoding(self, path: str) -> str:
         # These are likely to be this program's own.
         is_own = _is_table(path) or path.endswith((CORRECTIONS, PHRASES))
-        usual = ENCODING if is_own else self.config["data"]["encoding"]
-        return str(self.config["supervision"]["encoding"] or usual)
+        usual = ENCODING if is_own else self.config.data.encoding
+        return str(self.config.supervision.encoding or usual)
 
     def _lines(self, path: str) -> list[str]:
         return read_lines(path, self._encoding(path), "supervision.encoding")
 
     def parsed(self, lines: Sequence[str], path: str) -> list[Correction]:
-        unit = self.config["data"]["unit"]
+        unit = self.config.data.unit
         given = plain.wordseg_words(lines, path, unit) if self.has_units else lines
         return list(map(Correction, self.notation.read(given)))
 
@@ -64,7 +62,7 @@ class Reader:
         """The inverse of `parsed`."""
         if not self.has_units:
             return marks.written(sentence)
-        between = " ;esyll " if self.config["data"]["unit"] == "syllable" else " "
+        between = " ;esyll " if self.config.data.unit == "syllable" else " "
         words = map(marks.marked_units, sentence.all_tokens)
         return " ".join(f"{between.join([*units, ''])};eword" for units in words)
 
@@ -110,7 +108,7 @@ class Reader:
 
     def _outputs(self, folder: Path) -> set[str]:
         """The lines that a run in that folder wrote, and those of the run that is revised."""
-        folders = {folder, Path(self.config["revise"] or folder)}
+        folders = {folder, Path(self.config.revise or folder)}
         paths = (each / name for each in folders for name in ("morphemes.txt", "segmented.txt"))
         return {line for path in paths if path.is_file() for line in read_lines(path)}
 
@@ -141,7 +139,7 @@ class Reader:
         """What is checked in a file of glossed sentences, such as an edited copy of the text."""
         ids, found = {each.id for each in self.sentences}, []
         for each in read_sentences(
-            path, encoding=self._encoding(path), tiers=self.config["data"]["tiers"]
+            path, encoding=self._encoding(path), tiers=asdict(self.config.data.tiers)
         ):
             words = tuple(map(as_given, each.all_tokens))
             if any(word.morphemes for word in words):
@@ -155,14 +153,14 @@ class Reader:
         return found
 
     def items(self) -> list[Item]:
-        given, items = self.config["supervision"], list[Item]()
-        if path := given["sentences"]:
+        given, items = self.config.supervision, list[Item]()
+        if path := given.sentences:
             items += self._glossed(path) if self.is_glossing else self.corrections(path)
-        if path := given["lexicon"]:
+        if path := given.lexicon:
             items.append(self.dictionary(path))
-        if path := given["words"]:
-            items.append(WordList.of(self.words(path), given["whole_words"], path))
-        if path := given["phrases"]:
+        if path := given.words:
+            items.append(WordList.of(self.words(path), given.whole_words, path))
+        if path := given.phrases:
             items += self.phrases(self._lines(path))
         return items
 
@@ -179,14 +177,14 @@ def as_taught(example: plain.Example) -> marks.Segmented:
 
 def page_files(reader: Reader) -> RecordFiles:
     """Those beside the run that is revised, on top of that run's own record."""
-    folder, given = Path(reader.config["revise"]), reader.config["supervision"]
+    folder, given = Path(str(reader.config.revise)), reader.config.supervision
     inside = RecordFiles.inside(folder, reader)
     earlier, run = inside.load(), RunFile.read(folder)
-    if run.config["supervision"]["words"] and not inside.path.exists():
+    if run.config.supervision.words and not inside.path.exists():
         # Before there were records, a run only named its word list.
         run.follow(folder)
-        path, whole = (run.config["supervision"][key] for key in ("words", "whole_words"))
-        if given["words"] == path or (given["words"] and Path(path).exists()):
+        path, whole = str(run.config.supervision.words), run.config.supervision.whole_words
+        if given.words == path or (given.words and Path(path).exists()):
             earlier = earlier.adding([WordList.of(reader.words(path), whole, path)])
     return RecordFiles.beside(folder, reader, earlier)
 
@@ -194,11 +192,13 @@ def page_files(reader: Reader) -> RecordFiles:
 def knowledge(reader: Reader) -> tuple[Knowledge, Knowledge]:
     """That of the run which is revised, and that with the page's work and the config's added."""
     config, earlier, known = reader.config, Knowledge(), Knowledge()
-    if config["revise"]:
+    if config.revise:
         earlier, known = (files := page_files(reader)).inherited, files.load()
     known = known.adding(reader.items())
-    for key, change in ("take_back", Knowledge.taking_back), ("redo", Knowledge.redoing):
-        numbers = config["supervision"][key]
-        if config["revise"] and numbers not in ([], None):
+    for numbers, change in (
+        (config.supervision.take_back, Knowledge.taking_back),
+        (config.supervision.redo, Knowledge.redoing),
+    ):
+        if config.revise and numbers not in ([], None):
             known = change(known, *(numbers if isinstance(numbers, list) else [numbers]))
     return earlier, known

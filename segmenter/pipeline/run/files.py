@@ -10,9 +10,20 @@ from pathlib import Path
 from segmenter.errors import InputError
 
 CHECKPOINT, DRAFT, KNOWLEDGE = "checkpoint.npz", "draft.npz", "knowledge.json"
+CHAIN = "chain.npz"  # the last checkpoint of a finished run, from which it can be extended
 TALLIES, BY_WORD = "tallies.csv", "by_word.csv"
 TEST = "test_"  # begins the files and the metrics of held-out text
-_LOCK, _STAGING = ".lock", ".unfinished"
+# Where a run stays until it is whole, if its folder holds a finished one.
+NEXT = ".next"
+STAGING = ".unfinished"
+_LOCK = ".lock"
+_COPY_STEMS = ("segmented", f"{TEST}segmented", "glossed", "glossed_training", "tagged")
+
+
+def is_copy(name: str) -> bool:
+    """Whether an output is a copy of a user's file, which has all that the run was not to read."""
+    top = Path(name).parts[0]
+    return top.partition(".")[0] in _COPY_STEMS and not top.endswith(".txt")
 
 
 def digest(path: Path) -> int:
@@ -26,7 +37,7 @@ def digest(path: Path) -> int:
 @contextmanager
 def staging(folder: Path) -> Iterator[Path]:
     """Where a run writes, so that one which fails changes nothing."""
-    shutil.rmtree(out := folder / _STAGING, ignore_errors=True)
+    shutil.rmtree(out := folder / STAGING, ignore_errors=True)
     out.mkdir()
     try:
         yield out
@@ -80,6 +91,7 @@ def owning(folder: Path) -> Iterator[None]:
     with alone_with(
         folder / _LOCK, f"another process is running {folder}: wait for it, or stop it"
     ):
-        for partial in folder.glob(f".*.{'[0-9a-f]' * 8}.partial"):
-            partial.unlink()
+        for place in folder, folder / NEXT:
+            for partial in place.glob(f".*.{'[0-9a-f]' * 8}.partial"):
+                partial.unlink()
         yield

@@ -1,7 +1,8 @@
-"""The records of a run that is still going, where the mirror can read them."""
+"""A run's records: in its journal while it goes, where the mirror reads them, and then in CSV."""
 
 import csv
 import json
+import os
 from pathlib import Path
 
 from segmenter.mcmc.chain import Record
@@ -10,8 +11,8 @@ JOURNAL = ".journal"
 
 
 def append(folder: Path, record: Record) -> None:
-    with (folder / JOURNAL).open("a", encoding="utf-8") as file:
-        file.write(json.dumps(record, default=float) + "\n")
+    with open(os.path.join(folder, JOURNAL), "ab", buffering=0) as file:
+        file.write(json.dumps(record, default=float).encode() + b"\n")
 
 
 def records(folder: Path, name: str) -> list[Record]:

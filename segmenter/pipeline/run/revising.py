@@ -1,6 +1,7 @@
 """The config with which a finished run goes on."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,35 +15,37 @@ from segmenter.errors import InputError
 from segmenter.learning import knowledge_file
 from segmenter.learning.knowledge import Dictionary, WordList
 from segmenter.learning.lattice import log_odds_of
-from segmenter.pipeline.config import Config, assign
+from segmenter.pipeline.config import Plain
 from segmenter.pipeline.run.files import DRAFT, KNOWLEDGE
 from segmenter.pipeline.run.run_file import FINISHED, RunFile
 
 _MAY_CHANGE = ("revise", "supervision", "tracking", "report", "data.path", "data.gold", "data.test")
 
 
-def revisable(folder: Path, changes: Config | None = None) -> RunFile:
+def revisable(folder: Path, changes: Plain | None = None) -> RunFile:
     """The run, with the keys `changes` set. Its record has what its own supervision files said."""
     run, changes = RunFile.read(folder), changes or {}
-    is_glosser = run.config["mode"] == "train" and run.choices.get("model") == "glosser"
+    is_glosser = run.config.mode == "train" and run.task == "gloss"
     if run.status != FINISHED or not (is_glosser or (folder / DRAFT).exists()):
         raise InputError(f"{folder} is not a finished run of experiment=universal or model=glosser")
-    run.follow(folder)
-    run.config |= {"revise": str(folder), "resume": None}
-    given = run.config["supervision"]
-    given |= {"sentences": None, "phrases": None, "take_back": [], "redo": []}
-    for key, kind in ("words", WordList), ("lexicon", Dictionary):
-        if given[key] and (folder / KNOWLEDGE).exists():
-            known = knowledge_file.load(folder / KNOWLEDGE)
-            lists = {n: item.source for n, item in known if isinstance(item, kind)}
-            if given[key] not in lists.values() or not Path(given[key]).exists():
-                given[key] = None  # else it is read again, in case it has been edited
-            if changes.get(f"supervision.{key}", "") is None:
-                given["take_back"] = list(lists)
-    for key, value in changes.items():
+    for key in changes:
         if key not in _MAY_CHANGE and key.partition(".")[0] not in _MAY_CHANGE:
             raise InputError(f"a run is revised with its own config: leave out {key}")
-        assign(run.config, key, value)
+    run.follow(folder)
+    config = replace(run.config, revise=str(folder), resume=None, repeat=None)
+    config.supervision = replace(
+        config.supervision, sentences=None, phrases=None, take_back=[], redo=[]
+    )
+    for key, kind in ("supervision.words", WordList), ("supervision.lexicon", Dictionary):
+        path = config.flat()[key]
+        if path and (folder / KNOWLEDGE).exists():
+            known = knowledge_file.load(folder / KNOWLEDGE)
+            sources = {number: item.source for number, item in known if isinstance(item, kind)}
+            if path not in sources.values() or not Path(path).exists():
+                config = config.changed({key: None})  # else it is read again, for any edits
+            if key in changes and changes[key] is None:
+                config.supervision.take_back = list(sources)
+    run.config = config.changed(changes)
     return run
 
 
@@ -58,16 +61,11 @@ def copy_draft(folder: Path, destination: Path, knows_no_more: bool) -> None:
     with storage.reading(source, "draft") as (header, arrays):
         is_old = header["version"] == 1
     config = RunFile.read(folder).config
-    if (
-        is_old
-        and knows_no_more
-        and "words" in arrays
-        and config["data"]["format"] not in UNIT_FORMATS
-    ):
+    if is_old and knows_no_more and "words" in arrays and config.data.format not in UNIT_FORMATS:
         with suppress(OSError, ValueError):  # its files may be gone, or edited
             lines, chances = read_lines(folder / "segmented.txt"), folder / "probabilities.txt"
-            spaced = [line.replace(config["separator"] or " ", " ") for line in lines]
-            bits = Text.parse(spaced, TextRules(digraphs=config["data"]["digraphs"])).gaps
+            spaced = [line.replace(config.separator or " ", " ") for line in lines]
+            bits = Text.parse(spaced, TextRules(digraphs=config.data.digraphs)).gaps
             own = np.array(chances.read_text().split(), float) if chances.exists() else bits
             log_odds = (np.abs(log_odds_of(own.clip(0.002, 0.998))) + 0.01) * (2 * bits - 1)
             arrays["revised_words"] = np.pad(log_odds, (0, len(arrays["words"]) - len(bits)))

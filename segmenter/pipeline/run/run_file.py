@@ -8,23 +8,16 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from segmenter.errors import InputError
-from segmenter.pipeline.config import (
-    Choices,
-    Config,
-    assign,
-    brought_up_to_date,
-    flatten,
-    masked,
-    paths,
-)
-from segmenter.pipeline.run.files import digest
+from segmenter.pipeline.config import Choices, Config, Plain, is_bookkeeping, key_of, masked
+from segmenter.pipeline.run.files import NEXT, digest
 from segmenter.storage import replacing
 
-VERSION = 3
+VERSION = 4
 NAME = "run.json"
 
 # MLflow's own names.
-RUNNING, FINISHED, FAILED, KILLED = "RUNNING", "FINISHED", "FAILED", "KILLED"
+SCHEDULED, RUNNING = "SCHEDULED", "RUNNING"
+FINISHED, FAILED, KILLED = "FINISHED", "FAILED", "KILLED"
 _FOR_EDITING = ("corrections.txt", "phrases.txt", "uncertain.csv", "lexicon.csv")
 _VERSION_1_FILES = (
     *(f"{name}.txt" for name in ("segmented", "boundaries", "probabilities", "tagged")),
@@ -34,21 +27,51 @@ _VERSION_1_FILES = (
 
 
 @dataclass
-class RunFile:
-    """`key` tags the MLflow run, so that it is found even if `run_id` was never written.
+class Provenance:
+    """`inputs` has the SHA-256 of what each key names, and `commit` is that of the code."""
 
-    `files` are the outputs that the run wrote, and `digests` tell whether they have been edited.
-    Until it has finished, they are those of the run that it replaces. `folder` is where it ran.
+    versions: dict[str, str] = field(default_factory=dict)
+    commit: str | None = None
+    has_uncommitted_changes: bool = False
+    inputs: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class RunFile:
+    """Attributes
+    ----------
+    sweep
+        The tag of its sweep.
+    label
+        In a sweep, what tells it from the other jobs.
+    task
+        `segment`, `tag` or `gloss`, once the run has begun.
+    key
+        Tags the MLflow run, so that it is found even if `run_id` was never written.
+    replaced
+        The keys of the runs that this folder held before.
+    is_extension
+        Whether it goes on from a finished run.
+    files, digests
+        The outputs that the run wrote, and what tells whether they have been edited. Until it has
+        finished, they are those of the run that it replaces.
+    folder
+        Where it ran.
     """
 
     config: Config
     choices: Choices
     overrides: list[str]
     sweep: str | None
+    label: str | None = None
+    task: str | None = None
     status: str = RUNNING
     error: str | None = None
     objective: str | None = None
+    provenance: Provenance = field(default_factory=Provenance)
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
+    replaced: list[str] = field(default_factory=list)
+    is_extension: bool = False
     experiment_id: str | None = None
     run_id: str | None = None
     files: list[str] = field(default_factory=list)
@@ -56,23 +79,38 @@ class RunFile:
     folder: str | None = None
 
     @property
-    def name(self) -> str:
-        telling = [
-            text
-            for text in self.overrides
-            if not text.lstrip("+").startswith(("tracking.", "report="))
-        ]
-        # A file's own name says enough.
+    def command(self) -> str:
+        """The overrides that decide its result. A file's own name says enough."""
+        telling = [text for text in self.overrides if not is_bookkeeping(key_of(text))]
         return " ".join(re.sub(r"(=['\"]?).*/", r"\1", text) for text in telling) or "defaults"
 
     @property
+    def name(self) -> str:
+        return self.label or self.command
+
+    @property
     def parameters(self) -> dict[str, str]:
-        flat = {
-            key: value for key, value in flatten(self.config) if not key.startswith("tracking.")
-        }
+        values = self.config.flat() | self.choices
         return {
-            key: str(value) for key, value in (flat | self.choices).items() if value is not None
+            key: str(value)
+            for key, value in values.items()
+            if value is not None and not key.startswith("tracking.")
         }
+
+    def successor(self, config: Config, overrides: list[str]) -> "RunFile":
+        """The same run with another length. To MLflow it is a new one, since nothing that is
+        logged there can be changed."""
+        return RunFile(
+            config,
+            self.choices,
+            overrides,
+            self.sweep,
+            self.label,
+            self.task,
+            replaced=[*self.replaced, self.key],
+            is_extension=self.status == FINISHED or self.is_extension,
+            folder=self.folder,
+        )
 
     def outputs(self, folder: Path) -> dict[str, int | None]:
         """With their digests, or None for one that the user may have edited."""
@@ -92,27 +130,35 @@ class RunFile:
 
     def follow(self, folder: Path) -> None:
         """Find the inputs that were moved or copied together with the run, which is now there."""
-        for key, path in paths(self.config).items():
-            if self.folder and self.folder != str(folder) and path.anchor == folder.anchor:
-                places = [Path(os.path.normpath(folder / os.path.relpath(path, self.folder)))]
-                # A run that was copied by itself still means the same file.
-                places = places[: folder.name == Path(self.folder).name or not path.exists()]
-            else:
-                tails = (Path(*path.parts[k:]) for k in range(1, len(path.parts)))
-                places = (
-                    []
-                    if path.exists()
-                    else [up / tail for tail in tails for up in folder.parents[:2]]
-                )
-            for place in [each for each in places if each.exists()][:1]:
-                assign(self.config, key, str(place))
+        moved = {}
+        for key, path in self.config.paths().items():
+            found = [place for place in self._places_of(path, folder) if place.exists()]
+            if found:
+                moved[key] = str(found[0])
+        self.config = self.config.changed(moved)
         self.folder = str(folder)
 
+    def _places_of(self, path: Path, folder: Path) -> list[Path]:
+        """Where an input may be now, the likeliest first, unless it has stayed."""
+        if self.folder and self.folder != str(folder) and path.anchor == folder.anchor:
+            was_renamed = folder.name != Path(self.folder).name
+            if was_renamed and path.exists():
+                return []  # a run that was copied by itself still means the same file
+            return [Path(os.path.normpath(folder / os.path.relpath(path, self.folder)))]
+        if path.exists():
+            return []
+        tails = (Path(*path.parts[k:]) for k in range(1, len(path.parts)))
+        return [parent / tail for tail in tails for parent in folder.parents[:2]]
+
     def _as_json(self) -> str:
-        contents: Config = asdict(self) | {"overrides": list(map(masked, self.overrides))}
-        if uri := self.config["tracking"]["uri"]:
-            contents["config"]["tracking"]["uri"] = masked(uri)
-        return json.dumps({"version": VERSION, **contents}, indent=2)
+        config = self.config.plain()
+        if self.config.tracking.uri:
+            config["tracking"]["uri"] = masked(self.config.tracking.uri)
+        contents = {"version": VERSION} | vars(self)
+        contents["config"] = config
+        contents["overrides"] = [masked(text) for text in self.overrides]
+        contents["provenance"] = asdict(self.provenance)
+        return json.dumps(contents, indent=2)
 
     def write(self, folder: Path) -> None:
         with replacing(folder / NAME) as partial:
@@ -133,10 +179,37 @@ class RunFile:
             contents = json.loads((folder / NAME).read_text("utf-8"))
             if (version := contents.pop("version")) > VERSION:
                 raise InputError(f"{folder} was written by a newer release: upgrade segmenter")
+            config = Config.from_plain(contents.pop("config"))
+            provenance = Provenance(**contents.pop("provenance", {}))
             if version == 1:
                 contents["files"] = [name for name in _VERSION_1_FILES if (folder / name).exists()]
-            return cls(**contents | {"config": brought_up_to_date(contents["config"])})
+            if version < 4:
+                contents["task"] = _task_before_version_4(config, contents)
+            return cls(config, provenance=provenance, **contents)
         except InputError:
             raise
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             raise InputError(f"{folder} is not a run's folder: it has no readable {NAME}") from None
+
+    @classmethod
+    def latest(cls, folder: Path) -> "RunFile":
+        """The run that is under way in the folder, or else the one that it holds."""
+        try:
+            return cls.read(folder / NEXT)
+        except InputError:
+            return cls.read(folder)
+
+
+def workspace_of(folder: Path) -> Path:
+    """Where the `latest` run has its run.json, checkpoint and journal."""
+    return folder / NEXT if (folder / NEXT / NAME).exists() else folder
+
+
+def _task_before_version_4(config: Config, contents: Plain) -> str:
+    model = config.argument("model", "_target_")
+    if model == "segmenter.GlossingModel" or "glossed.txt" in contents.get("files", ()):
+        return "gloss"
+    is_tagger = model in ("segmenter.HiddenMarkovModel", "segmenter.TrigramModel")
+    if is_tagger or "tagged.txt" in contents.get("files", ()):
+        return "tag"
+    return "segment"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from segmenter.corpus.lines import blocks
 from segmenter.documents.tables import inert
 from segmenter.storage import replacing
 
@@ -20,15 +21,32 @@ def write_text(path: Path, pieces: Iterable[str]) -> None:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
-    write_text(path, (line + "\n" for line in lines))
+    write_text(path, ("\n".join(block) + "\n" for block in blocks(lines)))
 
 
-def write_table(path: Path, columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
-    writer = csv.writer(buffer := io.StringIO(), lineterminator="\n")
-    writer.writerow(map(inert, columns))
-    writer.writerows(map(inert, row) for row in rows)
+def _guarded(cells: Sequence[Any]) -> Sequence[Any]:
+    """Most columns have no text that a spreadsheet could take for more."""
+    if set(map(type, cells)) <= {int, float}:
+        return cells
+    starts = {cell.lstrip()[:1] for cell in set(cells) if isinstance(cell, str)}
+    if any(inert(start) != start for start in starts):
+        return list(map(inert, cells))
+    return cells
+
+
+def write_columns(path: Path, header: Sequence[str], columns: Iterable[Sequence[Any]]) -> None:
+    """As CSV, in which no text can act as a formula."""
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, lineterminator="\n")
+    writer.writerow(map(inert, header))
+    writer.writerows(zip(*map(_guarded, columns), strict=True))
+    text = buffer.getvalue()
     # Excel takes the file for UTF-8 only if it has the mark.
-    write_text(path, ["\ufeff" * (not (text := buffer.getvalue()).isascii()), text])
+    write_text(path, [text if text.isascii() else "\ufeff" + text])
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+    write_columns(path, header, zip(*rows, strict=True))
 
 
 def write_records(path: Path, records: Sequence[Mapping[str, Any]]) -> None:

@@ -1,16 +1,20 @@
-"""The runs in a sweep's folder, and what tells them apart."""
+"""The runs in a sweep's folder."""
 
-import csv
 import json
 import re
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from segmenter.errors import InputError
 from segmenter.mcmc.chain import Record
+from segmenter.pipeline.run import journal
+from segmenter.pipeline.run.files import NEXT, STAGING
 from segmenter.pipeline.run.run_file import NAME, RunFile
+
+MULTIRUN = "multirun.yaml"  # Hydra's record of the last command
 
 # They decide which text is scored, and in which units. The other `data` keys are a method's.
 _CORPUS_KEYS: tuple[str, ...] = ("name", "path", "gold", "test", "field", "unit", "tagset")
@@ -24,38 +28,35 @@ class Run:
     file: RunFile
 
     @property
-    def values(self) -> dict[str, str]:
-        pairs = (override.partition("=") for override in self.file.overrides)
-        return {key.lstrip("+"): value.strip("'\"") for key, _, value in pairs}
-
-    @property
     def corpus(self) -> tuple[str, ...]:
-        return tuple(str(self.file.config["data"].get(key) or "") for key in _CORPUS_KEYS)
+        return tuple(str(getattr(self.file.config.data, key) or "") for key in _CORPUS_KEYS)
 
     @property
     def portion(self) -> tuple[str, ...]:
-        return tuple(str(self.file.config["data"][key]) for key in ("size", "shuffle"))
+        data = self.file.config.data
+        return str(data.size), str(data.shuffle)
 
     @property
     def method(self) -> tuple[str | None, ...]:
         config, choices = self.file.config, self.file.choices
-        return (
-            choices.get("model"),
-            choices.get("experiment"),
-            config["predicted"],
-            config["model_path"],
-        )
+        experiment = choices.get("experiment") or "default"
+        return choices.get("model"), experiment, config.predicted, config.model_path
 
+    @cached_property
     def metrics(self) -> Record:
-        return json.loads((self.folder / "metrics.json").read_text("utf-8"))
+        try:
+            return json.loads((self.folder / "metrics.json").read_text("utf-8"))
+        except (OSError, ValueError):
+            raise InputError(
+                f"{self.folder} has no readable metrics.json: delete the folder, to run it again"
+            ) from None
 
-    def constant_tau_joints(self) -> list[float] | None:
-        if not (self.folder / "history.csv").exists():
-            return None
-        with (self.folder / "history.csv").open(encoding="utf-8", newline="") as file:
-            sampled = (row for row in csv.DictReader(file) if row.get("log_joint"))
-            rows = [(row.get("tau"), float(row["log_joint"])) for row in sampled]
-        return [joint for _, joint in rows] if len({tau for tau, _ in rows}) == 1 else None
+    @cached_property
+    def history(self) -> list[Record]:
+        try:
+            return journal.records(self.folder, "history.csv")
+        except (TypeError, ValueError):  # saved again by a spreadsheet, say
+            return []
 
 
 def corpus_names(runs: list[Run]) -> dict[tuple[str, ...], str]:
@@ -78,13 +79,27 @@ def tag_of(sweep: Path) -> str:
     return f"{sweep.name}#{zlib.crc32(bytes(sweep.absolute())):08x}"
 
 
+def is_sweep(folder: Path) -> bool:
+    return (folder / MULTIRUN).is_file() and not (folder / NAME).exists()
+
+
+def sweep_around(folder: Path) -> Path | None:
+    """That of which the run is a job."""
+    if not RunFile.read(folder).sweep:
+        return None
+    return next(filter(is_sweep, folder.parents), None)
+
+
 def jobs(sweep: Path) -> dict[Path, RunFile]:
-    """Whatever else has the name of a run's file is passed over."""
+    """Whatever else has the name of a run's file is passed over, and so is an inner sweep."""
     found = {}
     for path in sorted(sweep.rglob(NAME), key=lambda path: (len(str(path)), path)):
+        folder = path.parent
+        between = [parent for parent in folder.parents if sweep in parent.parents]
+        if folder.name in (NEXT, STAGING) or any(map(is_sweep, between)):
+            continue
         with suppress(InputError):
-            run = RunFile.read(path.parent)
-            # The folder may have moved since it was tagged.
-            if run.sweep and re.fullmatch(re.escape(sweep.name) + r"(#\w{8})?", run.sweep):
-                found[path.parent] = run
+            run = RunFile.read(folder)
+            if run.sweep:
+                found[folder] = run
     return found

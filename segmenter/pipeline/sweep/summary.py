@@ -6,20 +6,19 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
-import numpy as np
-
-from segmenter.mcmc.convergence import split_r_hat
+from segmenter.mcmc import convergence
 from segmenter.pipeline.config import sign
 from segmenter.pipeline.run.files import BY_WORD, TEST
-from segmenter.pipeline.run.run_file import FINISHED
-from segmenter.pipeline.sweep import table, words
+from segmenter.pipeline.run.run_file import FINISHED, RunFile
+from segmenter.pipeline.sweep import differences, table, words
 from segmenter.pipeline.sweep.runs import Run, corpus_names, jobs
-from segmenter.report.sweep_report import Choice, Setting, Summary
+from segmenter.report import verdicts
+from segmenter.report.sweep_summary import Choice, Setting, Summary
 
 # Joints are comparable only between runs that agree on these.
 _MODEL_KEYS = ("data", "model", "base", "supervision")
 _BY_GOLD = (f"{TEST}token_fscore", "bpa", "token_fscore", "accuracy", "word_accuracy")
-_REPEATS = ("seed", "data.shuffle")
+_DIAGNOSTICS = ("r_hat", "ess")  # a setting's come from all its chains together
 _UNRANKED = "Some runs have no score to rank them by. Segmenters need gold or select.reference."
 _MIXED_MODELS = (
     "These runs differ in data, model or base, so a higher log joint need not mean a better "
@@ -29,60 +28,92 @@ _MIXED_MODELS = (
 
 def collect(sweep: Path) -> Summary:
     runs = [Run(folder, file) for folder, file in jobs(sweep).items()]
-    named = dict.fromkeys(key for run in runs for key in run.values if key not in _REPEATS)
-    keys = [key for key in named if len({run.values.get(key) for run in runs}) > 1]
-    groups: dict[tuple[str, ...], list[Run]] = {}
-    for run in runs:
-        groups.setdefault(tuple(run.values.get(key, "") for key in keys), []).append(run)
-    names = corpus_names(runs)
-    asked = [
-        _setting(sweep, names[group[0].corpus], dict(zip(keys, values, strict=True)), group)
-        for values, group in groups.items()
-    ]
+    corpora = corpus_names(runs)
+    settings = _settings(sweep, runs, corpora)
     # Held-out scores are the ones to compare, if every setting has them.
-    held_out = [f"{TEST}token_fscore" in setting.mean for setting in asked if setting.mean]
+    held_out = [f"{TEST}token_fscore" in setting.mean for setting in settings if setting.mean]
     prefix = TEST if held_out and all(held_out) else ""
-    for setting in asked:
+    for setting in settings:
         setting.words = words.pooled([sweep / job / (prefix + BY_WORD) for job in setting.folders])
+
     finished = [run.file for run in runs if run.file.status == FINISHED]
-    objective = next((file.objective for file in finished if file.objective), None)
+    objective = _objective(finished)
     # BPA rewards a method for cutting too little, which matters most between methods.
     methods_differ = len({run.method for run in runs}) > 1
     score = prefix + "token_fscore" if methods_differ or prefix else "bpa"
-    if objective == "bpa" and finished[0].config["objective"] is None:
+    if objective == "bpa" and not any(file.config.objective for file in finished):
         objective = score
-    models = {json.dumps([file.config.get(key) for key in _MODEL_KEYS]) for file in finished}
-    one_model = len(models) <= len(names)
-    criteria = [score, "accuracy", "word_accuracy", "ratio_gap", *["log_joint"] * one_model]
-    settings, choices = [], []
-    for corpus in names.values():
-        rivals = [setting for setting in asked if setting.corpus == corpus]
-        if objective:
-            rivals.sort(key=lambda setting: -_merit(setting, objective))
-        for rank, setting in enumerate(rivals, 1):
-            setting.rank = rank if objective in setting.mean else None
-        settings += rivals
+    criteria = [score, "accuracy", "word_accuracy", "ratio_gap"]
+    has_one_model = len({_model_of(file) for file in finished}) <= len(corpora)
+    if has_one_model:
+        criteria.append("log_joint")
+
+    ranked, choices, ties = [], [], []
+    for corpus in corpora.values():
+        rivals = _ranked([setting for setting in settings if setting.corpus == corpus], objective)
+        ranked += rivals
         choices += _choices(rivals, criteria)
-    failures = [
-        (str(run.folder.relative_to(sweep)), run.file.name, run.file.error or "not finished")
-        for run in runs
-        if run.file.status != FINISHED
-    ]
-    caveat = _MIXED_MODELS if objective == "log_joint" and not one_model else None
-    if any(setting.mean and not setting.rank for setting in settings):
-        caveat = _UNRANKED
-    has_table = methods_differ or len(names) > 1 or len({run.portion for run in runs}) > 1
+        ties.append(verdicts.on_ranking(rivals, objective))
+    caveats = [verdicts.on_settings_mixing(ranked), *ties]
+    if any(setting.mean and not setting.rank for setting in ranked):
+        caveats.insert(0, _UNRANKED)
+    elif objective == "log_joint" and not has_one_model:
+        caveats.insert(0, _MIXED_MODELS)
+
+    has_table = methods_differ or len(corpora) > 1 or len({run.portion for run in runs}) > 1
     return Summary(
         sweep.name,
-        keys,
+        list(settings[0].values),
         objective,
-        settings,
+        ranked,
         choices,
-        failures,
-        all(file.config["report"] for file in finished),
-        caveat,
-        table.comparison(sweep, asked, prefix) if has_table else None,
+        _failures(sweep, runs),
+        all(file.config.report for file in finished),
+        list(dict.fromkeys(filter(None, caveats))),
+        table.comparison(sweep, settings, prefix) if has_table else None,
     )
+
+
+def _objective(finished: list[RunFile]) -> str | None:
+    """The one that was asked for last, or else the first that was measured."""
+    asked = [file.config.objective for file in finished if file.config.objective]
+    measured = [file.objective for file in finished if file.objective]
+    return next(iter(asked[-1:] + measured), None)
+
+
+def _model_of(file: RunFile) -> str:
+    config = file.config.plain()
+    return json.dumps([config.get(key) for key in _MODEL_KEYS])
+
+
+def _failures(sweep: Path, runs: list[Run]) -> list[tuple[str, str, str]]:
+    latest = {run.folder: RunFile.latest(run.folder) for run in runs}
+    return [
+        (str(folder.relative_to(sweep)), file.name, file.error or "not finished")
+        for folder, file in latest.items()
+        if file.status != FINISHED
+    ]
+
+
+def _settings(sweep: Path, runs: list[Run], corpora: dict[tuple[str, ...], str]) -> list[Setting]:
+    """In the order in which they were asked for."""
+    groups: dict[tuple[tuple[str, str], ...], list[Run]] = {}
+    for run, values in zip(runs, differences.varying([run.file for run in runs]), strict=True):
+        setting = tuple(item for item in values.items() if item[0] not in differences.REPEATS)
+        groups.setdefault(setting, []).append(run)
+    return [
+        _setting(sweep, corpora[group[0].corpus], dict(setting), group)
+        for setting, group in groups.items()
+    ]
+
+
+def _ranked(rivals: list[Setting], objective: str | None) -> list[Setting]:
+    if objective is None:
+        return rivals
+    ranked = sorted(rivals, key=lambda setting: -_merit(setting, objective))
+    for rank, setting in enumerate(ranked, 1):
+        setting.rank = rank if objective in setting.mean else None
+    return ranked
 
 
 def _merit(setting: Setting, criterion: str) -> float:
@@ -91,10 +122,12 @@ def _merit(setting: Setting, criterion: str) -> float:
 
 def _setting(sweep: Path, corpus: str, values: dict[str, str], runs: list[Run]) -> Setting:
     finished = [run for run in runs if run.file.status == FINISHED]
-    metrics = [run.metrics() for run in finished]
-    columns = {key: [each[key] for each in metrics] for key in (metrics[0] if metrics else ())}
-    chains = [joints for run in finished if (joints := run.constant_tau_joints())]
-    one_text = len({run.portion for run in runs}) == 1
+    metrics = [run.metrics for run in finished]
+    names = [key for key in (metrics[0] if metrics else ()) if all(key in each for each in metrics)]
+    columns = {key: [each[key] for each in metrics] for key in names if key not in _DIAGNOSTICS}
+    histories = [run.history for run in finished]
+    # Chains on different parts of a text do not sample one posterior.
+    has_one_text = len({run.portion for run in runs}) == 1
     return Setting(
         corpus,
         values,
@@ -102,7 +135,8 @@ def _setting(sweep: Path, corpus: str, values: dict[str, str], runs: list[Run]) 
         len(runs) - len(finished),
         {key: fmean(column) for key, column in columns.items()},
         {key: stdev(column) for key, column in columns.items() if len(column) > 1},
-        split_r_hat(np.array(chains)) if len(chains) > 1 and one_text else None,
+        histories,
+        convergence.diagnose(histories) if has_one_text else None,
     )
 
 
@@ -145,7 +179,8 @@ def rows(summary: Summary) -> list[dict[str, Any]]:
                 for key in setting.mean
                 for name, values in (("mean", setting.mean), ("sd", setting.spread))
             },
-            "r_hat": setting.r_hat,
+            "r_hat": setting.diagnosis.r_hat if setting.diagnosis else None,
+            "ess": setting.diagnosis.ess if setting.diagnosis else None,
             **{
                 f"rank_by_{key}": order.index(setting) + 1
                 for (corpus, key), order in ranks.items()

@@ -10,9 +10,9 @@ from segmenter.pipeline.run.files import TALLIES
 from segmenter.pipeline.sweep.runs import CORPUS_OVERRIDES
 from segmenter.report.bootstrap import compare
 from segmenter.report.comparison import Comparison
-from segmenter.report.sweep_report import Setting
+from segmenter.report.sweep_summary import Setting
 
-_FILES = ("table.csv", "table.md", "table.tex", "table.svg")
+FILES = ("table.csv", "table.md", "table.tex", "table.svg")
 
 
 def _method(setting: Setting) -> str:
@@ -65,7 +65,7 @@ def comparison(sweep: Path, settings: list[Setting], prefix: str) -> Comparison 
 
 
 def write(sweep: Path, table: Comparison | None) -> None:
-    csv, markdown, latex, plot = paths = [sweep / name for name in _FILES]
+    csv, markdown, latex, plot = paths = [sweep / name for name in FILES]
     if table is None:
         for path in paths:
             path.unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 """What a job does. Each task reads, runs, scores and reports in its own way."""
 
+from collections.abc import Callable
 from importlib import import_module
 
 from segmenter import load
@@ -18,14 +19,17 @@ def task_class(name: str) -> type[Task]:
     return getattr(import_module(f"{__name__}.{module}"), cls)
 
 
-def perform(place: Workplace) -> Outcome:
+def perform(place: Workplace, announce: Callable[[str], None]) -> Outcome:
+    """`announce` is told the task's name, as soon as that is known."""
     config = place.config
-    if config["mode"] == "stats":
+    if config.mode == "stats":
+        announce("segment")
         return task_class("segment")(place).stats()
-    model = load(config["model_path"]) if config["mode"] == "apply" else None
+    model = load(config.model_path) if config.model_path else None
     name = model.task if model else settings.task_of(config)
+    announce(name)
     settings.check_task(config, name)
     task = task_class(name)(place)
-    if config["mode"] == "evaluate":
+    if config.mode == "evaluate":
         return task.evaluate()
     return task.apply(model) if model else task.train()

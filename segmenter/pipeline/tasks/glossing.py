@@ -15,7 +15,7 @@ from segmenter.glossing import review, scores
 from segmenter.glossing.model import Glossed, starred
 from segmenter.pipeline import settings
 from segmenter.pipeline.config import Config
-from segmenter.pipeline.data import supervision
+from segmenter.pipeline.data import leaks, supervision
 from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.data.record import RecordFiles
 from segmenter.pipeline.run import writing
@@ -37,7 +37,7 @@ def sentences_of(inputs: Inputs, config: Config, known: Sequence[Sentence] = ())
     sentences = identify(
         replace(e.sentence, text=e.gold) if e.gold else e.sentence for e in inputs.examples()
     )
-    path = config["model"].get("segmenter")
+    path = config.argument("model", "segmenter")
     rows = [
         k
         for k, each in enumerate(sentences)
@@ -79,21 +79,27 @@ class Glossing(Task):
         tested = sentences_of(test, self.config, sentences) if test else []
         reader = supervision.Reader(self.config, sentences)
         earlier, knowledge = supervision.knowledge(reader)
+        if any(map(_is_glossed, tested)):
+            taught = [each.text for each in sentences if _is_glossed(each)]
+            corrected = [each.sentence.text for each in knowledge.corrections()]
+            gold = list(filter(_is_glossed, tested))
+            leaks.check_apart("data.path", taught, gold)
+            leaks.check_apart("supervision.sentences", corrected, gold)
         result = model.fit(sentences, knowledge=knowledge, progress=self.place.progress).result
         model.save(self.out / "model.npz")
         RecordFiles.inside(self.out, reader).save(knowledge)
         self._write_reviews(model, sentences)
-        if test and self.config["revise"] and inputs.has_copies:
+        if test and self.config.revise and inputs.has_copies:
             own = Findings([starred(each) for each in result.sentences])
             outputs.write_copies(self.place, inputs, "glossed_training", own)
         outcome = (
             self._test(model, test, tested) if test else self._finish(inputs, list(result), None)
         )
         outcome.metrics = (result.sizes if test else result.metrics) | outcome.metrics
-        if self.config["revise"]:
+        if self.config.revise:
             before, after = (
                 self._gloss_lines(folder / "glossed.txt")
-                for folder in (Path(self.config["revise"]), self.out)
+                for folder in (Path(self.config.revise), self.out)
             )
             found = changes(before, after, " ", edited=len(before) != len(after))
             outputs.write_changes(self.out, found)
@@ -107,7 +113,7 @@ class Glossing(Task):
         return [interlinear.line_of(each, "gloss") for each in read_sentences(path, "toolbox")]
 
     def apply(self, model: Glosser) -> Outcome:
-        if path := self.config["supervision"]["lexicon"]:
+        if path := self.config.supervision.lexicon:
             model.relearn(
                 model.knowledge.adding([supervision.Reader(self.config).dictionary(path)])
             )
@@ -122,7 +128,7 @@ class Glossing(Task):
 
     def _test(self, model: Glosser, inputs: Inputs, sentences: list[Sentence]) -> Outcome:
         """What is glossed there is gold: the model is not shown it, and the copies keep it."""
-        given = self.config["model"].get("given") == "morphemes"
+        given = self.config.argument("model", "given") == "morphemes"
         found = model.analyse(
             hidden(each, given) if _is_glossed(each) else each for each in sentences
         )
@@ -200,7 +206,7 @@ class Glossing(Task):
             )
 
     def evaluate(self) -> Outcome:
-        inputs, path = Inputs(self.config), self.config["predicted"]
+        inputs, path = Inputs(self.config), str(self.config.predicted)
         gold = [
             each.sentence
             for each in (inputs.of_test() or inputs).examples()

@@ -1,16 +1,14 @@
 """Writing a run's results."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from segmenter.arrays import Array, offsets_of
 from segmenter.corpus.characters import nfc
-from segmenter.corpus.lines import blocks
 from segmenter.documents.document import Findings
 from segmenter.documents.sources import Sources
 from segmenter.mcmc.chain import Record
@@ -25,6 +23,7 @@ from segmenter.stages.result import Segmentation
 from segmenter.storage import replacing
 
 _PERCENTS = np.array([f"{percent / 100:.2f} ".encode() for percent in range(101)])
+_LINES_AT_ONCE = 10_000
 _UNCERTAIN_LINES = 200
 _YIELDS = 500  # of each category
 
@@ -33,12 +32,30 @@ def write_metrics(folder: Path, metrics: Record) -> None:
     write_lines(folder / "metrics.json", [json.dumps(metrics, indent=2)])
 
 
-def _spelled(rows: list[Array], spell: Callable[[Array], Array]) -> Iterator[str]:
-    """`spell` gives each value the same number of bytes. It is called for many rows at once."""
-    for block in blocks(rows):
-        spelling = spell(np.concatenate(block))
-        text, edges = spelling.tobytes().decode(), offsets_of(map(len, block)) * spelling.itemsize
-        yield from (text[start:end].rstrip() for start, end in pairwise(edges.tolist()))
+def _write_by_line(
+    path: Path, values: Array, lengths: Array, spell: Callable[[Array], Array], has_gap: bool
+) -> None:
+    """A line for each of the `lengths`, with so many of the values. `spell` gives each value the
+    same number of bytes, of which the last may be a gap before the next."""
+    edges = offsets_of(lengths)
+    with replacing(path) as partial, partial.open("wb") as file:
+        for first in range(0, len(lengths), _LINES_AT_ONCE):
+            own = edges[first : first + _LINES_AT_ONCE + 1]
+            spelling = spell(values[own[0] : own[-1]])
+            line_ends = (own[1:] - own[0]) * spelling.itemsize
+            # No line ends in a gap: where it has one, its newline takes that place.
+            ends_in_gap = (np.diff(own) > 0) & has_gap
+            text = spelling.view(np.uint8)
+            text[line_ends[ends_in_gap] - 1] = ord("\n")
+            file.write(np.insert(text, line_ends[~ends_in_gap], ord("\n")).data)
+
+
+def _as_digits(bits: Array) -> Array:
+    return bits + ord("0")
+
+
+def _as_decimals(probabilities: Array) -> Array:
+    return _PERCENTS.take(np.rint(100 * probabilities).astype(np.intp))
 
 
 def text_name(level: str) -> str:
@@ -50,11 +67,9 @@ def write_segmentation(folder: Path, result: Segmentation, marked: dict[str, lis
     for level, lines in marked.items():
         write_lines(folder / text_name(level), lines)
     lines = marked["words"]
-    write_lines(
-        folder / "boundaries.txt", _spelled(result.boundaries, lambda bits: bits + ord("0"))
-    )
-    decimals = _spelled(result.probabilities, lambda p: _PERCENTS[np.rint(100 * p).astype(np.intp)])
-    write_lines(folder / "probabilities.txt", decimals)
+    bits, probabilities, lengths = result.flat()
+    _write_by_line(folder / "boundaries.txt", bits, lengths, _as_digits, has_gap=False)
+    _write_by_line(folder / "probabilities.txt", probabilities, lengths, _as_decimals, has_gap=True)
     tidy = cache(lambda row: " ".join(nfc(lines[row]).split()))
     rows_of = {
         word: (word, count, round(sure, 3), around(word, tidy(row)))

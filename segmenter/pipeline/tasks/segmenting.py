@@ -8,7 +8,7 @@ from itertools import compress, tee
 from pathlib import Path
 from typing import Any, cast
 
-from segmenter import Segmenter, corpus_stats, evaluate, read_lines
+from segmenter import Segmenter, Sentence, corpus_stats, evaluate, read_lines
 from segmenter.corpus.alignment import check_same_text, is_filled
 from segmenter.corpus.characters import words_of
 from segmenter.corpus.rules import TextRules
@@ -19,7 +19,7 @@ from segmenter.errors import InputError, warn
 from segmenter.learning.knowledge import Knowledge
 from segmenter.pipeline import settings
 from segmenter.pipeline.config import Config
-from segmenter.pipeline.data import supervision
+from segmenter.pipeline.data import leaks, supervision
 from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.data.portions import how_many
 from segmenter.pipeline.data.record import RecordFiles
@@ -29,11 +29,11 @@ from segmenter.pipeline.run.revising import copy_draft
 from segmenter.pipeline.tasks import outputs
 from segmenter.pipeline.tasks.task import NOTHING_NEW, Outcome, Task, keeping, known
 from segmenter.report.excerpts import MARK, SegmentedText
+from segmenter.reuse import reused
 from segmenter.stages.changes import changes
 
 _ENOUGH = 20
 _NEEDS_GOLD = "needs gold: data.spaces=gold, or a data.format that marks words"
-_RULE_LISTS = ("rules", "patterns", "letters")
 
 
 def _word_level(gold: list[str] | None, morphemes: bool) -> list[str] | None:
@@ -59,27 +59,40 @@ def _placed(outcome: Outcome, inputs: Inputs | None) -> Outcome:
 class Segmenting(Task):
     @staticmethod
     def build(config: Config) -> Segmenter:
-        data = config["data"]
+        data = config.data
         return Segmenter(
             **settings.chain_arguments(config),
-            **{group: settings.option(config, group) for group in ("base", "init", "sampler")},
-            spaces="symbol" if data["spaces"] == "symbol" else "fixed",
-            **{key: data[key] for key in ("digraphs", "punctuation", "repeats", *_RULE_LISTS)},
-            **{key: config["supervision"][key] for key in ("word_weight", "whole_words")},
-            **{key: config[key] for key in ("separator", "morphemes")},
+            base=settings.option(config, "base"),
+            init=settings.option(config, "init"),
+            sampler=settings.option(config, "sampler"),
+            spaces="symbol" if data.spaces == "symbol" else "fixed",
+            digraphs=data.digraphs,
+            punctuation=data.punctuation,
+            rules=data.rules,
+            patterns=data.patterns,
+            letters=data.letters,
+            repeats=data.repeats,
+            word_weight=config.supervision.word_weight,
+            whole_words=config.supervision.whole_words,
+            separator=config.separator,
+            morphemes=config.morphemes,
         )
 
     def train(self) -> Outcome:
         config, model = self.config, self.build(self.config)
-        inputs = Inputs(config) if Inputs.are_named(config) else None
-        examples = list(inputs.examples()) if inputs else []
+        inputs, examples = self._read() if Inputs.are_named(config) else (None, [])
         test = self._held_out(inputs)
-        part = config["supervision"]["gold_part"]
+        tested_sentences = []
+        if test and config.data.test:
+            tested_sentences = [each.sentence for each in test.examples()]
+            texts = [each.sentence.text for each in examples]
+            leaks.check_apart("data.path", texts, tested_sentences)
+        part = config.supervision.gold_part
         if inputs and part is not None and settings.trains_on_gold(config):
             taught = how_many("supervision.gold_part", part, sum(map(_is_filled, examples)))
             outcome = self._train_on_gold(model, inputs, examples, taught, test is not None)
         else:
-            outcome = self._train(model, inputs, examples)
+            outcome = self._train(model, inputs, examples, tested_sentences)
         if test:
             tested = self._segment(model, test, TEST)
             outcome.metrics = outcome.metrics | {TEST + k: v for k, v in tested.metrics.items()}
@@ -87,21 +100,29 @@ class Segmenting(Task):
             outcome.test = cast(SegmentedText, tested.text)
         return _placed(outcome, inputs)
 
+    def _read(self) -> tuple[Inputs, list[Example]]:
+        def read() -> tuple[Inputs, list[Example]]:
+            inputs = Inputs(self.config)
+            return inputs, list(inputs.examples())
+
+        hashes = self.place.input_hashes
+        if "data.path" not in hashes:
+            return read()  # a pipe, or a file that is missing
+        return reused("examples", (self.config.data, self.config.morphemes, hashes), read)
+
     def _held_out(self, inputs: Inputs | None) -> Inputs | None:
         """Read before the training, so that a fault in it costs no time."""
-        data = self.config["data"]
+        data = self.config.data
         if inputs is None:
             for key in ("test", "hold_out", "size", "shuffle"):
-                if data[key] is not None:
+                if getattr(data, key) is not None:
                     raise InputError(f"data.{key} needs data.path=FILE, a text to learn from")
             return None
         # The text to learn from need not have gold, but this is here for its gold.
-        hidden = data["spaces"] == "fixed" and not self.config["morphemes"]
+        hidden = data.spaces == "fixed" and not self.config.morphemes
         test = inputs.of_test("gold" if hidden else None)
         if test and not any(each.gold for each in list(test.examples())):
-            raise InputError(f"data.{'test' if data['test'] else 'hold_out'} {_NEEDS_GOLD}")
-        if test and data["test"] and {*test.files.values()} & {*inputs.files.values()}:
-            warn("data.test is also in data.path, so its scores are not those of held-out text")
+            raise InputError(f"data.{'test' if data.test else 'hold_out'} {_NEEDS_GOLD}")
         return test
 
     def _train_on_gold(
@@ -127,14 +148,22 @@ class Segmenting(Task):
         )
         return outcome
 
-    def _train(self, model: Segmenter, inputs: Inputs | None, examples: list[Example]) -> Outcome:
+    def _train(
+        self,
+        model: Segmenter,
+        inputs: Inputs | None,
+        examples: list[Example],
+        tested_sentences: list[Sentence],
+    ) -> Outcome:
         config, judge = self.config, self.place.judge
         sentences, gold = [e.sentence for e in examples], known(e.gold for e in examples)
         reader = supervision.Reader(config, sentences)
         judge.check_apart(reader.texts)
         earlier, knowledge = supervision.knowledge(reader)
-        if config["revise"]:
-            copy_draft(Path(config["revise"]), self.out / DRAFT, earlier == knowledge)
+        corrected = [each.sentence.text for each in knowledge.corrections()]
+        leaks.check_apart("supervision.sentences", corrected, tested_sentences)
+        if config.revise:
+            copy_draft(Path(config.revise), self.out / DRAFT, earlier == knowledge)
         result = model.fit(
             sentences,
             gold=gold,
@@ -152,16 +181,14 @@ class Segmenting(Task):
         RecordFiles.inside(self.out, reader).save(knowledge)
         model.save(self.out / "model.npz")
         remarks = (
-            [self._compare(lines["words"], separator, earlier, knowledge)]
-            if config["revise"]
-            else []
+            [self._compare(lines["words"], separator, earlier, knowledge)] if config.revise else []
         )
         if "estimated_token_fscore" in result.metrics and result.metrics["corrections"] < _ENOUGH:
             remarks.append(
                 f"The estimate rests on fewer than {_ENOUGH} sentences, and may be far off."
             )
         parses = outputs.write_parses(self.out, result.parses) if result.parses else None
-        if parses and parses.vowels and config["model"]["vowels"] is None:
+        if parses and parses.vowels and config.argument("model", "vowels") is None:
             remarks.append(f"Vowels, guessed (or set model.vowels): {' '.join(parses.vowels)}")
         text = SegmentedText(
             marked,
@@ -178,7 +205,7 @@ class Segmenting(Task):
 
     def _compare(self, lines: list[str], separator: str, earlier: Knowledge, now: Knowledge) -> str:
         """With the run that is revised."""
-        before = read_lines(Path(self.config["revise"], "segmented.txt"))
+        before = read_lines(Path(str(self.config.revise), "segmented.txt"))
         outputs.write_changes(self.out, found := changes(before, lines, separator, edited=True))
         edits = sum(
             "".join(words_of(old.replace(separator, " ")))
@@ -191,37 +218,37 @@ class Segmenting(Task):
 
     def _adapt(self, model: Segmenter) -> None:
         """To the rules and words of this config."""
-        data, given = self.config["data"], self.config["supervision"]
-        if data["digraphs"] and list(data["digraphs"]) != list(model.digraphs):
+        data, given = self.config.data, self.config.supervision
+        if data.digraphs and list(data.digraphs) != list(model.digraphs):
             raise InputError(
                 f"data.digraphs differs from the model's own, {list(model.digraphs)}: leave it out"
             )
-        if data["spaces"] != "fixed" and (data["spaces"] == "symbol") != (model.spaces == "symbol"):
+        if data.spaces != "fixed" and (data.spaces == "symbol") != (model.spaces == "symbol"):
             raise InputError(
-                f"data.spaces={data['spaces']} does not suit a model with spaces={model.spaces}"
+                f"data.spaces={data.spaces} does not suit a model with spaces={model.spaces}"
             )
-        if self.config["morphemes"] and not model.morphemes:
+        if self.config.morphemes and not model.morphemes:
             raise InputError("this model has no morphemes: train it with morphemes=true")
-        model.punctuation = data["punctuation"] or model.punctuation
-        added = TextRules(**{name: data[name] for name in _RULE_LISTS})
-        for name in _RULE_LISTS:
-            setattr(model, name, [*getattr(model.text_rules, name), *getattr(added, name)])
-        if given["words"]:
-            model.add_words(
-                supervision.Reader(self.config).words(given["words"]), given["whole_words"]
-            )
+        model.punctuation = data.punctuation or model.punctuation
+        added = TextRules(rules=data.rules, patterns=data.patterns, letters=data.letters)
+        in_force = model.text_rules
+        model.rules = [*in_force.rules, *added.rules]
+        model.patterns = [*in_force.patterns, *added.patterns]
+        model.letters = [*in_force.letters, *added.letters]
+        if given.words:
+            model.add_words(supervision.Reader(self.config).words(given.words), given.whole_words)
             model.save(self.out / "model.npz")
 
     def apply(self, model: Segmenter) -> Outcome:
         self._adapt(model)
-        inputs = Inputs(self.config | {"morphemes": model.morphemes}, streaming=True)
+        inputs = Inputs(replace(self.config, morphemes=model.morphemes), streaming=True)
         return _placed(self._segment(model, inputs), inputs)
 
     def _segment(
         self, model: Segmenter, inputs: Inputs, prefix: str = "", unscored: Collection[int] = ()
     ) -> Outcome:
         """With a trained model. `prefix` begins the names of the files."""
-        separator = self.config["separator"] or model.output_separator
+        separator = self.config.separator or model.output_separator
         examples, ahead = tee(inputs.examples())
         pairs = zip(model.segment((each.line for each in ahead), MARK), examples, strict=True)
         kept: list[tuple[str, Example]] = []
@@ -257,25 +284,25 @@ class Segmenting(Task):
         return Outcome(evaluate(found, marked, **scored), text)
 
     def evaluate(self) -> Outcome:
-        inputs, path, judge = Inputs(self.config), self.config["predicted"], self.place.judge
+        inputs, path, judge = Inputs(self.config), str(self.config.predicted), self.place.judge
         examples = list(inputs.examples())
         if (truth := known(each.gold for each in examples)) is None:
             raise InputError(f"mode=evaluate {_NEEDS_GOLD}")
-        separator = self.config["separator"] or " "
+        separator = self.config.separator or " "
         if separator.strip() and any(separator in line for line in truth):
             raise InputError(
                 f"separator {separator!r} cannot mark boundaries: the text holds it too"
             )
         marked = [line.replace(separator, " ") for line in inputs.predicted(path)]
         units, predicted, gold = [each.line for each in examples], marked, truth
-        if morphemes := self.config["morphemes"]:
+        if morphemes := self.config.morphemes:
             texts = list(map("".join, units))
             predicted, gold = (
                 [each.words for each in levels_in(s, texts)] for s in (marked, truth)
             )
         check_same_text(predicted, path, gold, "the gold")
         judge.check_apart(gold)
-        digraphs = self.config["data"]["digraphs"]
+        digraphs = self.config.data.digraphs
         metrics = evaluate(marked, truth, units=units, digraphs=digraphs, morphemes=morphemes)
         lexicon = Counter(word for line in predicted for word in words_of(line))
         predicted, gold = (list(filter(str.strip, lines)) for lines in (predicted, gold))
@@ -296,7 +323,7 @@ class Segmenting(Task):
         inputs.data = replace(data, unit="phone")
         examples = list(inputs.examples())
         units = [each.line for each in examples]
-        gold = _word_level(known(each.gold for each in examples), self.config["morphemes"])
+        gold = _word_level(known(each.gold for each in examples), self.config.morphemes)
         spaced = gold or list(map(str, units))
         found = corpus_stats(spaced, units=units, syllables=syllables, digraphs=data.digraphs)
         if found["corpus"]["nutts"] == found["words"]["tokens"]:

@@ -46,29 +46,29 @@ class Judge:
     """Reads and checks `objective` and `select` before the run, and applies them after it."""
 
     def __init__(self, config: Config) -> None:
-        self.chosen, select = config["objective"], config["select"]
+        self.chosen, select = config.objective, config.select
         if self.chosen in _HELD_OUT:
-            if not (config["data"]["test"] or config["data"]["hold_out"]):
+            if not (config.data.test or config.data.hold_out):
                 raise InputError(f"objective={self.chosen} needs data.test or data.hold_out")
         elif self.chosen is not None:
             check_choice(
                 "objective", self.chosen, dict.fromkeys([*_DEFAULTS, *MINIMISED, *_SCORES])
             )
         self.ratio, self.tokens, self.lowercase = (
-            select["ratio"],
-            select["tokens"],
-            select["lowercase"],
+            select.ratio,
+            select.tokens,
+            select.lowercase,
         )
         check_flag("select.lowercase", self.lowercase)
         if self.ratio is not None:
             check_probability("select.ratio", self.ratio)
-            if select["reference"]:
+            if select.reference:
                 raise InputError("give select.ratio or select.reference, not both")
         if self.tokens is not None:
             check_integer("select.tokens", self.tokens, 1)
         self.reference, self._reference_lines = None, set()
-        if select["reference"]:
-            lines = list(_reference_lines(select["reference"], config["data"]["encoding"]))
+        if select.reference:
+            lines = list(_reference_lines(select.reference, config.data.encoding))
             self.reference = self._folded(Counter(word for line in lines for word in line.split()))
             self._reference_lines = set(map(bare, lines))
         if self.chosen == "ratio_gap" and not self.has_target:
@@ -106,7 +106,11 @@ class Judge:
         own = self._folded(lexicon)
         tokens = min(sum(own), sum(self.reference or own), self.tokens or sum(own))
         matched = expected_types(own, tokens) / tokens
-        target = expected_types(self.reference, tokens) / tokens if self.reference else self.ratio
+        if self.reference:
+            target = expected_types(self.reference, tokens) / tokens
+        else:
+            assert self.ratio is not None
+            target = self.ratio
         return {
             "matched_tokens": tokens,
             "matched_ratio": matched,

@@ -10,6 +10,7 @@ from segmenter.documents import tagged
 from segmenter.errors import InputError
 from segmenter.pipeline import settings
 from segmenter.pipeline.config import Config
+from segmenter.pipeline.data import leaks
 from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.run import writing
 from segmenter.pipeline.tasks.task import Outcome, Task, keeping, known
@@ -23,7 +24,7 @@ class Tagging(Task):
             raise InputError("a tagger starts from random tags: init=random, without init.p")
         if settings.option(config, "sampler") != PointwiseSampler():
             raise InputError("a tagger has one sampler: sampler=pointwise")
-        return Tagger(**settings.chain_arguments(config), tagset=config["data"]["tagset"])
+        return Tagger(**settings.chain_arguments(config), tagset=config.data.tagset)
 
     def train(self) -> Outcome:
         model, inputs = self.build(self.config), Inputs(self.config)
@@ -31,15 +32,21 @@ class Tagging(Task):
             raise InputError(
                 "a tagger with data=file needs data.test=FILE, the text to tag, besides data.path"
             )
-        model.fit(inputs.training_tags())
+        training = inputs.training_tags()
+        model.fit(training)
         test = list(inputs.to_tag())
         words, gold = [words for words, _ in test], known(tags for _, tags in test)
+        learnt = ("".join(word for word, _ in sentence) for sentence in training)
+        remark = ""
+        if gold and leaks.holds(learnt, map("".join, words)):
+            remark = "data.path holds the sentences of data.test, so they are not scored."
+            gold = None
         result = model.sample(words, gold=gold, **self.chain_keywords)
         writing.write_text(self.out / "tagged.txt", map(tagged.format_tagged, words, result.tags))
         self._write_conllu(inputs, model)
         model.save(self.out / "model.npz")
         text = TaggedText(words, result.tags, gold, model.viterbi(words))
-        return Outcome(result.metrics, text, result.history)
+        return Outcome(result.metrics, text, result.history, remark=remark)
 
     def apply(self, model: Tagger) -> Outcome:
         inputs = Inputs(self.config, streaming=True)
@@ -58,7 +65,7 @@ class Tagging(Task):
         return Outcome(text.scores(model.knows), text)
 
     def evaluate(self) -> Outcome:
-        inputs, path = Inputs(self.config), self.config["predicted"]
+        inputs, path = Inputs(self.config), str(self.config.predicted)
         test = list(inputs.to_tag())
         words, gold = [words for words, _ in test], known(tags for _, tags in test)
         if gold is None:

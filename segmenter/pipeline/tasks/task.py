@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from segmenter.mcmc.chain import Record
 from segmenter.mcmc.loop import Callback
 from segmenter.pipeline.config import Config
-from segmenter.pipeline.run.files import CHECKPOINT
 from segmenter.pipeline.tasks.selection import Judge
 from segmenter.report.excerpts import EXCERPT_SIZE, SegmentedText, TaggedText
 from segmenter.report.interlinear import GlossedText
@@ -27,6 +26,8 @@ class Workplace:
     config: Config
     folder: Path
     out: Path
+    checkpoint: Path
+    input_hashes: dict[str, str]
     judge: Judge
     callback: Callback
     progress: Progress
@@ -69,8 +70,8 @@ class Task(ABC):
     def chain_keywords(self) -> dict[str, Any]:
         return {
             "callback": self.place.callback,
-            "checkpoint": self.place.folder / CHECKPOINT,
-            "checkpoint_seconds": self.config["checkpoint"]["seconds"],
+            "checkpoint": self.place.checkpoint,
+            "checkpoint_seconds": self.config.checkpoint.seconds,
         }
 
 

@@ -7,7 +7,6 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from segmenter.errors import InputError
 from segmenter.pipeline import console
@@ -29,8 +28,10 @@ SERVER_SETTINGS = {
     "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     "MLFLOW_MODEL_CATALOG_URI": "",
 }
+# The revisions of MLflow's schema, those of 3.18 and 3.19, on which `_follow` was tested.
+TESTED_SCHEMAS = ("f4a9b2c7d1e6", "a8f7c2d654e9")
 _RUNS = """SELECT run_uuid, artifact_uri, 2 = (
-    SELECT count(*) FROM tags WHERE tags.run_uuid = runs.run_uuid AND key IN ('key', 'folder')
+    SELECT count(*) FROM tags WHERE tags.run_uuid = runs.run_uuid AND key IN ('key', 'version')
 ) FROM runs WHERE experiment_id = ?"""
 DEFAULT_URI = _SQLITE + "mlflow.db"
 _given: set[str] = set()  # the URIs in this process's configs
@@ -95,11 +96,22 @@ def _create(path: Path) -> None:
                 new.replace(path)
 
 
+def _schema_of(database: sqlite3.Connection) -> str | None:
+    try:
+        row = database.execute("SELECT version_num FROM alembic_version").fetchone()
+    except sqlite3.DatabaseError:
+        return None
+    return row[0] if row else None
+
+
 def _follow(path: Path) -> None:
     """Point our runs in a moved or copied store at their artifacts, if those came along. MLflow
-    has no call for that. An experiment with anyone else's runs stays as it is."""
+    has no call for that. An experiment with anyone else's runs stays as it is, and so does a
+    store with another schema."""
     new = _artifacts_of(path)
     with closing(sqlite3.connect(path, timeout=30)) as database, database:
+        if _schema_of(database) not in TESTED_SCHEMAS:
+            return
         elsewhere = "artifact_location LIKE 'file:%/mlartifacts' AND artifact_location != ?"
         query = f"SELECT experiment_id, artifact_location FROM experiments WHERE {elsewhere}"
         for experiment, old in database.execute(query, [new]).fetchall():
@@ -148,11 +160,24 @@ def experiment_id(client: Any, uri: str, name: str) -> str:
     return str(experiment.experiment_id)
 
 
-def directions(uri: str, experiment: str, sweep: str | None) -> str:
-    """The command and the link that open the runs."""
+def download(uri: str, run_id: str, name: str, folder: str) -> None:
+    """One artifact of a run."""
+    if (path := _sqlite_path(uri)) and not path.exists():
+        raise InputError(f"{run_id} is no folder, and there is no MLflow store at {path}")
+    try:
+        connect(uri).download_artifacts(run_id, name, folder)
+    except Exception as error:
+        cause = masked(str(error).strip().partition("\n")[0])[:200]
+        raise InputError(
+            f"{run_id} is no folder, nor a run in {masked(uri)} that has a {name} ({cause})"
+        ) from None
+
+
+def directions(uri: str, experiment: str, view: str | None) -> str:
+    """The command and the link that open the runs, in the saved view with that key."""
     page = f"/#/experiments/{experiment}/runs?workflowType=machine_learning"
-    if sweep:
-        page += "&compareRunsMode=CHART&searchFilter=" + quote(f"tags.sweep = '{sweep}'")
+    if view:
+        page += f"&compareRunsMode=CHART&viewStateShareKey={view}"
     if is_server(uri):
         return f"MLflow: {masked(uri.rstrip('/'))}{page}"
     argument = "" if uri == absolute(DEFAULT_URI) else " " + console.quoted(masked(uri))

@@ -10,12 +10,8 @@ from segmenter.mcmc.chain import Chain, Record
 from segmenter.segmentation.bayes.bases.measure import BaseMeasure
 from segmenter.segmentation.bayes.bases.spelling import SpanWeights
 from segmenter.segmentation.bayes.restaurants.franchise import Franchise, Parameters
-from segmenter.segmentation.lexicon.word_table import (
-    WordTypes,
-    count_types_at,
-    empty_like,
-    word_ends,
-)
+from segmenter.segmentation.lexicon.census import Census
+from segmenter.segmentation.lexicon.word_table import WordTypes
 from segmenter.segmentation.methods import SegmentationModel
 from segmenter.storage import expect, require
 
@@ -26,26 +22,22 @@ class WordChain(Chain):
     Attributes
     ----------
     types
-        The live words, as of the last `recount`. The joint, a learned base and the scores all
+        The live words, as of the last `settle`. The joint, a learned base and the scores all
         read them, so they are counted once a sweep.
-    ends
-        Of their tokens, while that is still true.
     weights
         Of G0, as fitted to those words.
     """
 
     types: WordTypes
-    ends: Array | None
     weights: SpanWeights
 
     def __init__(self, model: "WordModel", measure: BaseMeasure, labels: Array) -> None:
         self.model, self.parameters = model, model.parameters
         self.measure, self.labels = measure, labels.copy()
-        self._census = empty_like(measure.table)
+        self._census = Census(measure.table)
 
     def recount(self) -> None:
-        self.ends = word_ends(self.labels)
-        self.types = count_types_at(self._census, self.ends)
+        self.types = self._census.recount(self.labels)
 
     def _restore_labels(self, labels: Array) -> None:
         self.labels[:] = expect(labels, np.uint8, self.labels.shape, 0, 1)

@@ -66,8 +66,9 @@ def empty_like(table: WordTable) -> WordTable:
     # Room for the worst case costs nothing: untouched pages are never resident.
     size = chains + len(table.units) + 2
     return table._replace(
-        slots=np.zeros(size, _SLOT),
-        details=np.zeros(size, _DETAIL),
+        # For a record type, NumPy would write the zeros itself.
+        slots=np.zeros(size * _SLOT.itemsize, np.uint8).view(_SLOT),
+        details=np.zeros(size * _DETAIL.itemsize, np.uint8).view(_DETAIL),
         cursors=np.array([chains, ABSENT]),
     )
 
@@ -216,12 +217,34 @@ def clear(table: WordTable) -> None:
 
 def count_types(table: WordTable, labels: Array) -> WordTypes:
     """Empty the table and count the words of a segmentation, each at its first occurrence."""
-    return count_types_at(table, word_ends(labels))
-
-
-def count_types_at(table: WordTable, ends: Array) -> WordTypes:
     clear(table)
-    add_all(table, ends)
-    live = np.flatnonzero(table.slots["count"][: table.cursors[0]] > 0)
-    starts = table.details["start"][live].astype(np.int64)
-    return WordTypes(starts, starts + table.details["length"][live], table.slots["count"][live])
+    add_all(table, word_ends(labels))
+    return live_types(table)
+
+
+@kernel
+def _list_live(table: WordTable, live: Array) -> int:
+    found = 0
+    for word in range(len(live)):
+        # The write is unconditional, since no processor could predict which slots are live.
+        live[np.uint64(found)] = word
+        found += table.slots[np.uint64(word)].count > 0
+    return found
+
+
+@kernel
+def _describe(table: WordTable, live: Array, types: WordTypes) -> None:
+    for index, word in enumerate(live):
+        detail = table.details[word]
+        types.starts[index] = detail.start
+        types.ends[index] = detail.start + detail.length
+        types.counts[index] = table.slots[word].count
+
+
+def live_types(table: WordTable) -> WordTypes:
+    """The words that have a token, in the order of their slots."""
+    live = np.empty(table.cursors[0], np.uint32)
+    size = _list_live(table, live)
+    types = WordTypes(np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int32))
+    _describe(table, live[:size], types)
+    return types

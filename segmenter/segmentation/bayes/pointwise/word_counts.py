@@ -7,6 +7,7 @@ import numpy as np
 from segmenter.arrays import Array
 from segmenter.corpus.corpus import BREAK
 from segmenter.jit import inline, kernel, rarely
+from segmenter.reuse import reused
 from segmenter.segmentation.bayes.bases.measure import BaseMeasure
 from segmenter.segmentation.lexicon import word_table
 from segmenter.segmentation.lexicon.substrings import UNIQUE, substring_ids
@@ -36,6 +37,15 @@ class WordCounts(NamedTuple):
 
 
 def new_counts(measure: BaseMeasure) -> WordCounts:
+    words = measure.units[len(measure.corpus) :].tobytes(), measure.listed.tobytes()
+    text = measure.corpus.fingerprint(), words
+    ids, count = reused("substring ids", text, lambda: _number_substrings(measure))
+    padded = np.zeros(count + 1, np.int32)
+    return WordCounts(ids, padded[1:], padded, word_table.empty_like(measure.table))
+
+
+def _number_substrings(measure: BaseMeasure) -> tuple[Array, int]:
+    """`WordCounts.ids`, and one more than the highest of them."""
     breaks = np.zeros(len(measure.units), bool)
     breaks[: len(measure.corpus)] = measure.corpus.constraints == BREAK
     breaks[measure.listed[1:] - 1] = True
@@ -46,8 +56,7 @@ def new_counts(measure: BaseMeasure) -> WordCounts:
     listed[UNIQUE] = False
     if listed.any():
         ids[listed[ids]] = HASHED
-    padded = np.zeros(count + 1, np.int32)
-    return WordCounts(ids.ravel(), padded[1:], padded, word_table.empty_like(measure.table))
+    return ids.ravel(), count
 
 
 def refill(words: WordCounts, measure: BaseMeasure, labels: Array, bonus: float) -> None:

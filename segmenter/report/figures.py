@@ -1,10 +1,8 @@
-"""Small multiples, as SVG images."""
+"""The figures of a comparison, drawn by matplotlib for use in a paper."""
 
-import base64
 import io
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 _COLUMNS = 3
@@ -23,25 +21,6 @@ _STYLE: Any = {
 }
 
 
-@dataclass
-class Series:
-    name: str
-    x: Sequence[float]
-    y: Sequence[float]
-    style: str = "-"
-
-
-@dataclass
-class Panel:
-    """With `ticks`, x counts the categories that they name."""
-
-    title: str
-    x_label: str
-    series: list[Series]
-    ticks: list[str] = field(default_factory=list)
-    logarithmic: bool = False
-
-
 class Interval(NamedTuple):
     place: int
     value: float
@@ -50,7 +29,7 @@ class Interval(NamedTuple):
 
 
 def _svg(columns: int, rows: int, height: float, draw: Callable[[Any], None]) -> str:
-    # Imported late: most of a report's second goes here.
+    # Imported late, since that takes half a second and most sweeps have no such figure.
     import matplotlib
     from matplotlib.figure import Figure
 
@@ -60,11 +39,6 @@ def _svg(columns: int, rows: int, height: float, draw: Callable[[Any], None]) ->
         blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         figure.savefig(svg := io.StringIO(), format="svg", metadata=blank)
     return svg.getvalue()
-
-
-def data_uri(svg: str) -> str:
-    """As an image, no text in it can act on the page."""
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
 
 
 def intervals(panels: Mapping[str, list[Interval]], names: list[str], x_label: str) -> str:
@@ -105,50 +79,3 @@ def curves(panels: Mapping[str, Mapping[str, list[Interval]]], x_label: str, y_l
             axes.legend(**_BESIDE)
 
     return _svg(2, len(panels), 1.3 * _HEIGHT, draw)
-
-
-def image(panels: list[Panel]) -> str:
-    """A data URI, or "" for no panels."""
-    rows = -(-len(panels) // _COLUMNS)
-
-    def draw(figure: Any) -> None:
-        # Fixed margins, because automatic layout would double the time.
-        figure.subplots_adjust(0.06, 0.2 / rows, 0.99, 1 - 0.14 / rows, 0.28, 0.55)
-        for number, panel in enumerate(panels, 1):
-            _draw_panel(figure.add_subplot(rows, _COLUMNS, number), panel)
-
-    return data_uri(_svg(_COLUMNS, rows, _HEIGHT, draw)) if panels else ""
-
-
-def wide_image(panels: list[Panel]) -> str:
-    """The same for panels with many series: one a row, with the legend beside it."""
-
-    def draw(figure: Any) -> None:
-        figure.set_layout_engine("constrained")
-        for number, panel in enumerate(panels, 1):
-            _draw_panel(axes := figure.add_subplot(len(panels), 1, number), panel)
-            axes.legend(**_BESIDE)
-
-    return data_uri(_svg(_COLUMNS, len(panels), 1.3 * _HEIGHT, draw)) if panels else ""
-
-
-def _draw_panel(axes: Any, panel: Panel) -> None:
-    from matplotlib.ticker import MaxNLocator
-
-    for series in panel.series:
-        style = series.style if len(series.x) > 1 else "o"
-        axes.plot(series.x, series.y, style, label=series.name, linewidth=1.4, markersize=4)
-    axes.set_title(panel.title, y=1.06)
-    axes.set_xlabel(panel.x_label)
-    if panel.logarithmic:
-        axes.loglog()
-        axes.minorticks_off()
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter("{x:g}")
-    else:
-        axes.yaxis.set_major_locator(MaxNLocator(4))
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    if panel.ticks:
-        axes.set_xticks(range(len(panel.ticks)), [tick[-14:] for tick in panel.ticks])
-    if len(panel.series) > 1:
-        axes.legend(loc="upper right" if panel.logarithmic else "best", fontsize=8)

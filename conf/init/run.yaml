@@ -1,0 +1,2 @@
+_target_: segmenter.RunInit
+path: null  # the folder of a finished run
