@@ -101,6 +101,21 @@ def scaling() -> Iterator[str]:
     yield f"ten times CBT: {_growth(small, large)} (at most 12)"
 
 
+def type_scaling() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        run = folder, "sampler=types", "base=unigram", "model.s=1000", "iterations=30"
+        measure(*run)
+        small, large = (measure(*run, *_enlarged(folder, times)) for times in (1, 10))
+        yield f"CBT: {small}; ten times CBT: {_growth(small, large)} (about 10)"
+        for name, text in (
+            ("one letter", "a" * 1_000_000),
+            ("one line repeated", "thedogranhometoitsoldandkindmistress\n" * 28_000),
+        ):
+            Path(folder, "dull.txt").write_text(text)
+            dull = measure(*run, "data=file", "data.path=dull.txt")
+            yield f"as much text of {name}: {_growth(small, dull)}"
+
+
 def tagger_memory() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
         run = folder, "model=hmm", "data=ewt", "decode=mbr"

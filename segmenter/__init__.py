@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from segmenter.api.checking import check_sampler
+    from segmenter.api.draws import to_arviz
     from segmenter.api.glossing import Glosser
     from segmenter.api.loading import load
     from segmenter.api.reading import read_corpus, read_sentences, read_tagged
@@ -41,7 +43,12 @@ if TYPE_CHECKING:
     )
     from segmenter.segmentation.bayes.bases.spelling import Spelling
     from segmenter.segmentation.bayes.models import DirichletProcess, PitmanYorBigram
-    from segmenter.segmentation.bayes.samplers import BlockedSampler, PointwiseSampler
+    from segmenter.segmentation.bayes.samplers import (
+        BlockedSampler,
+        PointwiseSampler,
+        Sampler,
+        TypeSampler,
+    )
     from segmenter.segmentation.bayes.starts.em_init import EMInit
     from segmenter.segmentation.bayes.starts.inits import (
         AllBoundaries,
@@ -90,6 +97,7 @@ __all__ = [
     "RandomBoundaries",
     "RandomInit",
     "RunInit",
+    "Sampler",
     "Schedule",
     "Segmenter",
     "Sentence",
@@ -98,9 +106,11 @@ __all__ = [
     "Tagger",
     "TransitionalProbabilities",
     "TrigramModel",
+    "TypeSampler",
     "UniformBase",
     "UnigramBase",
     "Word",
+    "check_sampler",
     "corpus_stats",
     "evaluate",
     "learn_weights",
@@ -109,6 +119,7 @@ __all__ = [
     "read_lines",
     "read_sentences",
     "read_tagged",
+    "to_arviz",
 ]
 
 # Where to look for a name, the cheapest first. Numba is loaded only when a model is asked for.
@@ -135,6 +146,8 @@ _MODULES = (
     "segmentation.baselines.puddle",
     "segmentation.baselines.transitions",
     "segmentation.grammars.method",
+    "api.checking",
+    "api.draws",
     "api.loading",
     "api.reading",
     "api.scoring",

@@ -83,6 +83,21 @@ choose: Callable[[Any, Any, Any], Any] = (
 )
 
 
+def _trailing_zeros(context: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    return numba.int64(numba.uint64), generate
+
+
+# In a kernel: the place of the lowest 1 in an unsigned number that has one.
+trailing_zeros: Callable[[Any], int] = (
+    (lambda bits: (int(bits) & -int(bits)).bit_length() - 1)
+    if _INTERPRETED
+    else intrinsic(_trailing_zeros)
+)
+
+
 def _prefetch(context: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         place = [context.cast(builder, arguments[1], index, numba.intp)]

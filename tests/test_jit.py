@@ -14,6 +14,7 @@ from tests.helpers import UNSPACED
 lines, found = UNSPACED[:12] + ["a\u2060b\u2060c"], []
 for model in (
     sg.Segmenter(iterations=2, base=sg.BigramBase(), anneal=sg.LinearSchedule()),
+    sg.Segmenter(iterations=2, sampler=sg.TypeSampler()),
     sg.Segmenter.best(iterations=2, init=sg.EMInit(exponent=1.5, passes=1, iterations=1)),
 ):
     found += model.fit(lines, words=["the"]).result.lines + model.segment(UNSPACED[12:15])

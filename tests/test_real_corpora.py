@@ -149,3 +149,20 @@ def test_the_universal_preset_on_many_languages(corpora):
 def test_the_universal_preset_on_english(corpora, path, least):
     result = fitted(sg.Segmenter.universal(), read_lines(corpora / path)).result
     assert result.metrics["token_fscore"] > least
+
+
+@pytest.mark.parametrize(
+    ("path", "gamma", "s", "least"),
+    [("brent/br-phono.txt", 0.3, 20, -198_150), ("cbt/cbt-original.txt", 0.2, 1000, -1_655_000)],
+)
+def test_100_type_iterations_pass_thousands_of_annealed_ones(corpora, path, gamma, s, least):
+    joints = []
+    for seed in range(3):
+        model = sg.Segmenter(
+            model=sg.DirichletProcess(gamma, 0.5, s),
+            base=sg.UnigramBase(),
+            sampler=sg.TypeSampler(),
+            seed=seed,
+        )
+        joints.append(fitted(model, read_lines(corpora / path)).result.metrics["log_joint"])
+    assert sum(joints) / 3 >= least

@@ -69,6 +69,12 @@ def diagnose(histories: Sequence[Sequence[Record]]) -> Diagnosis | None:
     return Diagnosis(min(r_hat(draws), worst), effective_size(draws), *draws.shape)
 
 
+def mixing_metrics(history: Sequence[Record]) -> Record:
+    """Those of one run."""
+    diagnosis = diagnose([history])
+    return {"r_hat": diagnosis.r_hat, "ess": diagnosis.ess} if diagnosis else {}
+
+
 def _split(draws: Array) -> Array:
     """Each half as a chain of its own, so that a drift shows as disagreement."""
     half = draws.shape[1] // 2

@@ -11,6 +11,7 @@ from segmenter.arrays import Array, Arrays
 from segmenter.errors import InputError
 from segmenter.mcmc.chain import Chain, Record
 from segmenter.mcmc.checkpoint import Checkpoint, held_signals
+from segmenter.mcmc.convergence import mixing_metrics
 from segmenter.mcmc.estimates import Decode, Samples
 from segmenter.mcmc.schedules import Schedule
 from segmenter.storage import Header, blaming, nest, require, unnest
@@ -86,10 +87,11 @@ class Loop:
         }
 
     def summary(self) -> Record:
-        """The last iteration's NBC and tau, and the time that all the sweeps took."""
+        """The last iteration's NBC and tau, the time of all the sweeps, and how they mixed."""
         seconds = sum(record["sweep_seconds"] for record in self.history)
         last = self.history[-1]
-        return {"nbc": last["nbc"], "tau": last["tau"], "sampling_seconds": seconds}
+        summary = {"nbc": last["nbc"], "tau": last["tau"], "sampling_seconds": seconds}
+        return summary | mixing_metrics(self.history)
 
     def state(self) -> tuple[Header, Arrays]:
         counted = self.samples.counted

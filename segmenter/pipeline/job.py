@@ -9,6 +9,7 @@ from pathlib import Path
 from segmenter.errors import InputError
 from segmenter.learning import knowledge_file
 from segmenter.mcmc.chain import Record
+from segmenter.mcmc.convergence import diagnose
 from segmenter.pipeline import console, rehearsals, settings, tasks
 from segmenter.pipeline.data.corpora import CORPORA
 from segmenter.pipeline.data.record import CORRECTIONS, PHRASES
@@ -23,6 +24,7 @@ from segmenter.pipeline.tasks.task import Outcome, Workplace
 from segmenter.pipeline.tracking import store
 from segmenter.pipeline.tracking.tracker import Tracker
 from segmenter.report.labels import brief
+from segmenter.report.verdicts import on_mixing
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -198,6 +200,7 @@ class Job:
             return
         sections = [
             console.summary(outcome.metrics),
+            on_mixing(diagnose([outcome.history])),
             outcome.remark,
             "\n".join(f"  {line}" for line in outcome.text.preview()),
         ]

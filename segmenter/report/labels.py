@@ -7,6 +7,8 @@ from segmenter.mcmc.chain import Record
 _NAMES = {
     "bpa": "BPA",
     "nbc": "NBC",
+    "r_hat": "R-hat",
+    "ess": "effective sample size",
     "type_token_ratio": "type/token ratio",
     "adjusted_rand_index": "adjusted Rand index",
     "corpus_nutts": "utterances",
@@ -43,6 +45,11 @@ SUMMARY = (
     "types",
     "tokens",
     "log_joint",
+    "gamma",
+    "s",
+    "beta",
+    "r_hat",
+    "ess",
     "log_joint_gap",
     "marginal_error",
     "ratio_gap",
@@ -75,7 +82,7 @@ def is_percentage(key: str) -> bool:
 def shown(key: str, value: float, spread: float | None = None) -> str:
     scale, unit = (100, "%") if is_percentage(key) else (1, "")
     whole = abs(value) >= 1000 or key.endswith(
-        ("nbc", "types", "tokens", "corrections", "errors", "sentences", "words")
+        ("nbc", "types", "tokens", "corrections", "errors", "sentences", "words", "ess")
     )
     style = ".1f" if unit else ",.0f" if whole else ".3g"
     plus_minus = "" if spread is None else f" ± {scale * spread:{style}}"

@@ -9,6 +9,7 @@ import numpy as np
 
 from segmenter.corpus.characters import graphemes
 from segmenter.mcmc.chain import Record
+from segmenter.mcmc.convergence import diagnose
 from segmenter.report import mistakes
 from segmenter.report.by_word import frequency_panel
 from segmenter.report.charts import Panel, Series, images
@@ -16,6 +17,8 @@ from segmenter.report.excerpts import EXCERPT_SIZE, SegmentedText, TaggedText
 from segmenter.report.interlinear import GlossedText
 from segmenter.report.labels import is_percentage, label
 from segmenter.report.pages import render
+from segmenter.report.traces import mixing_panels
+from segmenter.report.verdicts import on_mixing
 
 _SEGMENTS, _SENTENCES, _MISTAKES, _LONGEST = 200, 20, 15, 15
 _SENTENCE_PIECES, _WORDS_IN_CONTEXT, _CONTEXTS = 200, 15, 3
@@ -32,6 +35,8 @@ _CURVES = {
     "word types": ("types",),
     "log joint": ("log_joint",),
     "tau": ("tau",),
+    "gamma and beta": ("gamma", "beta"),
+    "s": ("s",),
     "acceptance rate, %": ("acceptance_rate",),
 }
 
@@ -61,6 +66,7 @@ def render_run(
         parameters=parameters,
         metrics=metrics,
         charts=images(panels),
+        verdict=on_mixing(diagnose([history])),
         **details,
     )
 
@@ -85,7 +91,7 @@ def _curves(history: list[Record], metrics: Record) -> list[Panel]:
                     series.append(Series("Viterbi", [x[0], x[-1]], level, "dotted", "black"))
         if series:
             panels.append(Panel(title, "iteration", series))
-    return panels
+    return panels + mixing_panels([([history], None)])
 
 
 def _segmentation(text: SegmentedText, panels: list[Panel]) -> dict[str, Any]:

@@ -12,7 +12,18 @@ from segmenter.report.pages import render
 from segmenter.report.sweep_summary import Setting, Summary
 from segmenter.report.traces import mixing_panels
 
-_CURVES = ("bpa", "token_fscore", "accuracy", "mbr_accuracy", "log_joint", "types", "nbc")
+_CURVES = (
+    "bpa",
+    "token_fscore",
+    "accuracy",
+    "mbr_accuracy",
+    "log_joint",
+    "types",
+    "nbc",
+    "gamma",
+    "s",
+    "beta",
+)
 _AGAINST_SECONDS = ("bpa", "accuracy", "log_joint")
 # A search such as Optuna's gives each job values of its own, and a table of those says nothing.
 _MOST_PAIRED_VALUES = 12

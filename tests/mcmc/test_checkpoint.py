@@ -10,6 +10,12 @@ LINES = UNSPACED[:120]
 MODELS = {
     "dp": sg.Segmenter(anneal=sg.LinearSchedule(), decode=sg.BestSample(), iterations=8),
     "dp learned": sg.Segmenter(base=sg.LearnedBase(), iterations=8),
+    "dp types": sg.Segmenter(
+        model=sg.DirichletProcess(resample=True),
+        sampler=sg.TypeSampler(),
+        anneal=sg.LinearSchedule(),
+        iterations=8,
+    ),
     "dp blocked": sg.Segmenter(sampler=sg.BlockedSampler(), iterations=8),
     "best": sg.Segmenter.best(init=sg.EMInit(refinements=0, iterations=1), iterations=8),
 }

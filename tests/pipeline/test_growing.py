@@ -16,6 +16,9 @@ SMALL = "data=file", "data.path=small.txt", "data.spaces=gold"
 QUIET = "report=false", "tracking.uri=null"
 CHAINS = {
     "dp": "model=dp",
+    "dp, types": "sampler=types decode=mbr",
+    "dp, types, resampled": "sampler=types model.resample=true base=bigram",
+    "dp, blocked, resampled": "sampler=blocked model.resample=true",
     "dp, best sample": "decode=best base=bigram",
     "dp, learned base": "base=learned decode=mbr decode.burn_in=0.5",
     "dp, blocked": "sampler=blocked decode=mbr decode.thin=3",

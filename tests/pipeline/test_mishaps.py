@@ -75,7 +75,10 @@ def test_a_rerun_on_a_full_disk_leaves_the_old_run_as_it_was(cli, monkeypatch):
     ("arguments", "advice"),
     [
         ("model.resample_tables=true", "it belongs to model=adaptor"),
-        ("model=tp model.resample=true", "it belongs to model=adaptor and model=bigram"),
+        (
+            "model=tp model.resample=true",
+            "model=adaptor and model=bigram and model=dp",
+        ),
         ("anneal.steps=3", "it belongs to anneal=steps"),
         ("-m anneal.stepps=3,4", "did you mean anneal.steps? It belongs to anneal=steps"),
     ],

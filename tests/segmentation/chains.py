@@ -6,6 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import segmenter as sg
+from segmenter.corpus.corpus import BREAK, JOIN
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import Text
 from segmenter.learning.knowledge import WordList
@@ -21,8 +22,11 @@ def parse(lines):
     return Text.parse(lines, TextRules()).corpus
 
 
-def make_chain(sentences, model, sampler=None, base=None, p=0.5, seed=0, words=()):
+def make_chain(sentences, model, sampler=None, base=None, p=0.5, seed=0, words=(), fixed=()):
+    """`fixed` has pairs of a site and its bit."""
     corpus = parse(sentences)
+    for site, bit in fixed:
+        corpus.constraints[site] = BREAK if bit else JOIN
     listed = listed_words([WordList.of(words, False)], TextRules(), corpus.alphabet, 0.3).corpus
     measure = BaseMeasure(corpus, base or sg.UniformBase(), model.beta, listed, 0.3)
     rng = np.random.default_rng(seed)

@@ -185,6 +185,8 @@ class RunFile:
                 contents["files"] = [name for name in _VERSION_1_FILES if (folder / name).exists()]
             if version < 4:
                 contents["task"] = _task_before_version_4(config, contents)
+                if config.argument("model", "_target_") == "segmenter.DirichletProcess":
+                    config.options["model"].setdefault("resample", False)
             return cls(config, provenance=provenance, **contents)
         except InputError:
             raise

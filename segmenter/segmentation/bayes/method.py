@@ -35,6 +35,7 @@ class ChainMethod(Method):
         return self.init.searches
 
     def check_size(self, characters: int) -> None:
+        self.sampler.check_size(characters)
         if (self.sampler.has_lattice or self.init.searches) and characters > MAX_LATTICE_CORPUS:
             raise InputError(
                 f"sampler=blocked and init=em are limited to {MAX_LATTICE_CORPUS:,} characters: "
@@ -62,11 +63,12 @@ class ChainMethod(Method):
         chain = loop.chain
         assert isinstance(chain, WordChain)
         chain.jump_to(problem.corpus.constrain(problem.plan.decode(loop.samples)), loop.rng)
+        drawn = chain.hyperparameter_record() if self.model.resamples_given_words else {}
         return Solution(
             chain.labels,
             freeze(chain),
             loop.samples.marginals(),
-            {"log_joint": chain.log_joint(), **loop.summary()},
+            {"log_joint": chain.log_joint(), **drawn, **loop.summary()},
             loop.history,
             problem.plan.notes["candidates"],
         )

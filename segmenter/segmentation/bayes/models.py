@@ -30,17 +30,30 @@ _PITMAN_YOR = ("unigram_discount", "unigram_strength", "bigram_discount", "bigra
 class DirichletProcess(WordModel):
     """Independent words from DP(G0, s); after each, the sentence ends with probability `gamma`.
 
-    `beta` is the probability that a new word stops after each unit.
+    `beta` is the probability that a new word stops after each unit. With `resample`, the three
+    are only where their chains start.
     """
 
     gamma: float = 0.2
     beta: float = 0.5
     s: float = 1.0
+    resample: bool = False
 
     def __post_init__(self) -> None:
         check_probability("model.gamma", self.gamma)
         check_probability("model.beta", self.beta)
         check_positive("model.s", self.s)
+        check_flag("model.resample", self.resample)
+
+    def describe(self) -> dict[str, Any]:
+        description = super().describe()
+        if not self.resample:
+            del description["resample"]  # stored drafts are found by a hash of the settings
+        return description
+
+    @property
+    def resamples_given_words(self) -> bool:
+        return self.resample
 
     def method(self, **options: Any) -> ChainMethod:
         return ChainMethod(self, options.pop("sampler") or PointwiseSampler(), **options)
@@ -59,7 +72,8 @@ class DirichletProcess(WordModel):
         return franchise.parameters, {}
 
     def log_joint(self, chain: WordChain, seed: int) -> float:
-        return dirichlet_log_joint(self.gamma, self.s, chain.measure, chain.weights, chain.types)
+        gamma, s = chain.parameters.gamma, chain.parameters.unigram_strength
+        return dirichlet_log_joint(gamma, s, chain.measure, chain.weights, chain.types)
 
     def counts(self, chain: WordChain, words: WordTypes) -> tuple[Array, Array]:
         # Without a discount, tables do not matter.

@@ -14,6 +14,7 @@ from segmenter.corpus.corpus import FREE
 from segmenter.corpus.rules import TextRules
 from segmenter.errors import InputError, check_integer, warn
 from segmenter.mcmc.chain import Record
+from segmenter.mcmc.convergence import mixing_metrics
 from segmenter.segmentation.bayes.bases.options import Base
 from segmenter.segmentation.bayes.method import MAX_LATTICE_CORPUS
 from segmenter.segmentation.bayes.models import PitmanYorBigram
@@ -94,7 +95,8 @@ class CueMethod(Method):
         labels, free = corpus.constrain(log_odds > 0), corpus.constraints == FREE
         chances = np.where(free, logistic(log_odds.clip(-30, 30)), labels)
         seconds = sum(record["sweep_seconds"] for record in history)
-        return Solution(labels, None, chances, {"sampling_seconds": seconds}, history)
+        metrics = {"sampling_seconds": seconds} | mixing_metrics(history)
+        return Solution(labels, None, chances, metrics, history)
 
 
 class _Steps:

@@ -18,7 +18,8 @@ _Result = TypeVar("_Result")
 
 
 class GrammarChain(Chain):
-    """`labels` are those of each forest in turn. The diagnostics are the first one's."""
+    """`labels` are those of each forest in turn. The records are the first one's, and have the
+    others' log joints."""
 
     def __init__(
         self, grammar: Grammar, corpus: Corpus, count: int, tables: bool, parameters: bool
@@ -44,7 +45,10 @@ class GrammarChain(Chain):
         self._each(lambda forest, own: forest.start(own, batch), rng)
 
     def sweep(self, tau: float, rng: np.random.Generator) -> Record:
-        return self._each(lambda forest, own: forest.sweep(tau, own, *self.moves), rng)
+        record = self._each(lambda forest, own: forest.sweep(tau, own, *self.moves), rng)
+        for number, log_joint in enumerate(self.log_joints[1:].tolist(), 2):
+            record[f"log_joint_{number}"] = log_joint
+        return record
 
     def log_joint(self) -> float:
         return float(self.log_joints[0])

@@ -1,5 +1,7 @@
 """An id for every short substring of a text, so that samplers index where they would hash."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from segmenter.arrays import Array
@@ -84,12 +86,33 @@ def substring_ids(units: Array, breaks: Array, longest: int) -> tuple[Array, int
         One more than the highest id.
     """
     ids = np.zeros((len(units), longest), np.int32)
-    room = room_at(breaks, longest)
+    count = UNIQUE + 1
+    for _, highest in _sorted_by_length(units, breaks, list(ids.T)):
+        count = highest
+    return ids, count
+
+
+def repeated_substrings(units: Array, breaks: Array, longest: int) -> Iterator[Array]:
+    """For each length from 1, where the substrings that recur and cross no break start.
+
+    Those of one substring stand together in ascending order, and the first is marked as `~start`.
+    """
+    # A column of a table, as in `substring_ids`, so that the kernel is compiled once.
+    unread = np.empty((len(units), 2), np.int32)[:, 0]
+    for positions, _ in _sorted_by_length(units, breaks, [unread] * longest):
+        yield positions
+
+
+def _sorted_by_length(
+    units: Array, breaks: Array, id_columns: list[Array]
+) -> Iterator[tuple[Array, int]]:
+    """Fill a column for each length, and give its repeated substrings and the next free id."""
+    room = room_at(breaks, len(id_columns))
     tally = np.zeros((int(units.max()) + 2, 3), np.int64)  # the last row takes the -1s
     positions, count = np.arange(len(units), dtype=np.int32), UNIQUE + 1
-    for length in range(1, longest + 1):
+    for length, ids in enumerate(id_columns, 1):
         symbols, extended = np.empty_like(positions), np.empty_like(positions)
         _gather(units, room, positions, length, symbols)
-        kept, count = _extend(positions, symbols, ids[:, length - 1], count, tally, extended)
+        kept, count = _extend(positions, symbols, ids, count, tally, extended)
         positions = extended[:kept]
-    return ids, count
+        yield positions, count

@@ -1,5 +1,8 @@
 """A base distribution bound to a corpus, mixed with the user's word list."""
 
+from copy import copy
+from dataclasses import replace
+
 import numpy as np
 
 from segmenter.arrays import Array
@@ -38,6 +41,19 @@ class BaseMeasure:
         favour(self.table, self.listed, self.listed_mass)
         self._initial = base.fit(corpus, beta, self.listed[:0], self.listed[:0])
         self._grams = Grams.of(self.units, self._initial.radix, self._initial.order)
+
+    @property
+    def uses_beta(self) -> bool:
+        """Whether G0 stops a word with probability beta, and has nothing else that changes."""
+        return self._initial.beta > 0 and not self.base.refitted
+
+    def with_beta(self, beta: float) -> "BaseMeasure":
+        if not self.uses_beta:
+            return self
+        changed = copy(self)
+        changed.beta = beta
+        changed._initial = replace(self._initial, beta=beta)
+        return changed
 
     def spelling(self, types: WordTypes) -> Spelling:
         if not self.base.refitted:

@@ -130,7 +130,7 @@ class BlockedChain(WordChain):
                 return total
             franchise, _ = self.seated_franchise()
 
-    def sweep(self, tau: float, rng: np.random.Generator) -> Record:
+    def move_labels(self, tau: float, rng: np.random.Generator) -> Record:
         self._cut_long_words(rng)  # a version 1 checkpoint may hold some
         record: Record = {}
         if self.type_moves_every:
@@ -187,8 +187,7 @@ class BlockedChain(WordChain):
         )
 
     def state(self) -> Arrays:
-        return {
-            "labels": self.labels,
+        return super().state() | {
             "places": self.places,
             "parents": self.parents,
             "parameters": np.array(list(self.parameters.numbers().values())),
@@ -201,6 +200,7 @@ class BlockedChain(WordChain):
         self.parents = expect(state["parents"], np.int32, (None,), 0, len(state["parents"]) - 1)
         self.sweeps = int(expect(state["sweeps"], np.int64, (), 0))
         self.parameters = Parameters.from_numbers(*state["parameters"].tolist())
+        self._restore_hyperparameters(state)
         require(self.parameters.bigrams == self.model.parameters.bigrams)
         self.settle()
         if self.parameters.bigrams:

@@ -96,11 +96,23 @@ def _mass(masses: Masses, start: int, end: int) -> float:
 
 
 @inline
-def _log_weight(words: WordCounts, masses: Masses, start: int, end: int, own: int) -> float:
+def _log_mass(masses: Masses, start: int, end: int) -> float:
     if end - start <= masses.short:
-        log_mass = masses.log_s + log_g0(masses.weights, start, end)
-    else:
-        log_mass = masses.log_opening[start] + masses.log_closing[end]
+        return masses.log_s + log_g0(masses.weights, start, end)
+    return masses.log_opening[start] + masses.log_closing[end]
+
+
+@inline
+def mass_of(masses: Masses, start: int, end: int) -> float:
+    """``s G0`` of any span. It may underflow."""
+    if masses.short < end - start <= masses.safe:
+        return _mass(masses, start, end)
+    return math.exp(_log_mass(masses, start, end))
+
+
+@inline
+def _log_weight(words: WordCounts, masses: Masses, start: int, end: int, own: int) -> float:
+    log_mass = _log_mass(masses, start, end)
     count = count_of(words, start, end, own)
     return math.log(count + math.exp(log_mass)) if count > 0 else log_mass
 

@@ -1,0 +1,3 @@
+# @package _global_
+# One of the chains of experiment=mixing.
+iterations: 4000

@@ -1,0 +1,2 @@
+_target_: segmenter.TypeSampler
+max_length: 24

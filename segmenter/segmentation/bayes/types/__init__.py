@@ -1,0 +1,1 @@
+"""Resampling all the occurrences of a string at once, exactly."""
