@@ -62,7 +62,7 @@ if TYPE_CHECKING:
     from segmenter.tagging.hmm import HiddenMarkovModel
     from segmenter.tagging.trigram import TrigramModel
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 __all__ = [
     "AdaptorGrammar",

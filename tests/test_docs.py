@@ -9,11 +9,22 @@ from segmenter.pipeline.job import Job
 from tests.documents.chat import SPEECH, write_chat
 from tests.helpers import ROOT, STORIES, read_table
 
+
+def examples_in(text):
+    return re.findall(r"```(sh|python|yaml)\n(.*?)```", text, re.DOTALL)
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
 SECTIONS = {
-    section.partition("\n")[0]: re.findall(r"```(sh|python)\n(.*?)```", section, re.DOTALL)
-    for page in ("how-to.md", "corrections.md", "api.md")
-    for section in (ROOT / "docs" / page).read_text("utf-8").split("\n## ")
+    section.partition("\n")[0]: examples_in(section)
+    for name in ("how-to.md", "corrections.md", "api.md", "sweeps.md")
+    for section in page(name).split("\n## ")
 }
+# In these, each step builds on those before it.
+SECTIONS |= {name: examples_in(page(name)) for name in ("tutorial.md", "own-sampler.md")}
 CURVE = "From CHAT files to a learning curve"
 
 
@@ -66,9 +77,14 @@ def test_examples(title, cli, monkeypatch, capsys, request):
         request.getfixturevalue("espeak")
     write_inputs(cli.folder)
     for language, code in SECTIONS[title]:
+        if named := re.match(r"# (\S+\.(py|yaml))\n", code):
+            (cli.folder / named[1]).parent.mkdir(parents=True, exist_ok=True)
+            (cli.folder / named[1]).write_text(code)
+            monkeypatch.syspath_prepend(cli.folder)
+            continue
         if language == "python":
             exec(code, {})
-            assert capsys.readouterr().out or (cli.folder / "long.npz").exists()
+            assert capsys.readouterr().out
             continue
         for command in code.splitlines():
             arguments = shlex.split(command)[2:]
@@ -95,5 +111,6 @@ def check_curve(folder):
 
 
 def press_ctrl_c(job, record):
+    job._begin()
     if record["iteration"] == 3:
         raise KeyboardInterrupt

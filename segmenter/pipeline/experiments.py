@@ -11,7 +11,7 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import HydraException, MissingConfigException, OverrideParseException
 from hydra.types import RunMode
-from omegaconf import DictConfig, OmegaConf
+from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 
 from segmenter.errors import InputError
@@ -63,7 +63,7 @@ def main() -> int:
         # Makes Hydra raise its errors instead of printing them.
         os.environ["HYDRA_FULL_ERROR"] = "1"
         schema.register()
-        OmegaConf.register_new_resolver("hydra_subfolder", hydra_files.subfolder_in, replace=True)
+        hydra_files.register_resolver()
         hydra.main(str(keys.config_folder()), "config", version_base="1.3")(task)()
     except KeyboardInterrupt:
         code = stop.exit_code

@@ -24,7 +24,7 @@ TOLERANCE, SWEEPS = 0.025, 30_000
 # Sentences, the sites that are fixed with their bits, and listed words.
 CASES = {
     "aaaa": (["aaaa", "aa", "aa"], [], []),
-    "ababab": (["ababab", "ab", "ab"], [], []),
+    "ababab": (["ababab", "a", "b", "a", "b"], [], []),
     "a square twice": (["aa", "aaa"], [], []),
     "mirrored states": (["aba", "aba", "ab"], [], []),
     "fixed sites": (["abab", "aba", "aba"], [(1, 1), (4, 0), (7, 0)], []),

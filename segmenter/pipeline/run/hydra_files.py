@@ -3,10 +3,17 @@
 import shutil
 from pathlib import Path
 
+from omegaconf import OmegaConf
+
 _KEPT, _PROPOSED = ".hydra", ".hydra-next"
 
 
-def subfolder_in(folder: str) -> str:
+def register_resolver() -> None:
+    """For `hydra.output_subdir`."""
+    OmegaConf.register_new_resolver("hydra_subfolder", _subfolder_in, replace=True)
+
+
+def _subfolder_in(folder: str) -> str:
     """Where Hydra is to write, so that an earlier run's record is not yet replaced."""
     return _PROPOSED if Path(folder, _KEPT).exists() else _KEPT
 

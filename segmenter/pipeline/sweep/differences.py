@@ -63,6 +63,7 @@ def varying(runs: list[RunFile]) -> list[dict[str, str]]:
         alike.setdefault(setting, []).append(values)
     for among in alike.values():
         keys += [key for key in among[0] if key not in keys and differs(key, among)]
+    keys.sort(key=lambda key: key in REPEATS)  # the setting matters more, so it comes first
     spellings: dict[tuple[str, str], str] = {}
     for own, values in zip(typed, actual, strict=True):
         for key, spelling in own.items():

@@ -25,6 +25,7 @@ from segmenter.pipeline.planning import new_runs
 from segmenter.pipeline.planning.continuing import Resumption
 from segmenter.pipeline.run.run_file import FINISHED, RunFile
 from segmenter.pipeline.run.stopping import deaf_children
+from segmenter.pipeline.sweep import local
 from segmenter.pipeline.sweep.composing import ReusingLoader, path_override
 from segmenter.pipeline.sweep.plan import Plan, Request
 from segmenter.pipeline.sweep.runs import MULTIRUN, Run
@@ -54,7 +55,7 @@ class SweepLauncher(Launcher):
 
     def setup(self, *, hydra_context: Any, task_function: Any, config: DictConfig) -> None:
         config.hydra.launcher = self.chosen
-        self.config = config
+        self.config, self.task, self.context = config, task_function, hydra_context
         self.loader = hydra_context.config_loader = ReusingLoader(hydra_context.config_loader)
         self.launcher = Plugins.instance().instantiate_launcher(
             hydra_context=hydra_context, task_function=task_function, config=config
@@ -118,15 +119,28 @@ class SweepLauncher(Launcher):
                 batch.append([*typed[folder], place])
             else:
                 batch.append([place, "hydra.output_subdir=null"])
-        if not batch:
-            return
+        if batch:
+            with deaf_children():
+                self._hand_on(batch)
+        self.launched += len(batch)
+
+    def _hand_on(self, batch: list[list[str]]) -> None:
         for overrides in batch:
             self.loader.compose_ahead(self.config, overrides)
-        with deaf_children():
-            returned = self.launcher.launch(batch, self.launched)
-        self.launched += len(batch)
-        for job in returned:
-            job.return_value  # noqa: B018 (raises what kept a job from recording its own failure)
+        if self.chosen["_target_"] == local.TARGET:
+            configs = (
+                self._numbered(job, number) for number, job in enumerate(batch, self.launched)
+            )
+            local.run_jobs(self.task, self.context, configs, self.config.hydra.launcher)
+            return
+        for job in self.launcher.launch(batch, self.launched):
+            job.return_value  # noqa: B018 (raises what kept the job from recording its own failure)
+
+    def _numbered(self, overrides: list[str], number: int) -> DictConfig:
+        config = self.loader.load_sweep_config(self.config, overrides)
+        config.hydra.job.num = number
+        config.hydra.job.id = f"{config.hydra.job.name}_{number}"
+        return config
 
     def _returned(self, folder: Path) -> JobReturn:
         """The job's objective. Optuna ends a study at a NaN, so there a failure is the worst."""

@@ -31,6 +31,8 @@ BRACKETS = 1024
 _WRAP = 500.0
 _UNWRAP = math.exp(-_WRAP)
 _SAFE_LOG = 240.0
+# The tables of a smaller text stay in the processor's caches, and prefetching only costs time.
+_UNITS_IN_CACHE = 200_000
 _WRAPPED = math.exp(_WRAP / 2)
 
 
@@ -176,9 +178,10 @@ def sweep(
         bit = cast_int(labels[site])
         passed += np.uint64(bit)
         end = ends[passed]
-        prefetch_item(words.ids, (cut + 160) * LONGEST_INDEXED)
-        prefetch_item(words.table.windows, cut + 160)
-        _prefetch_join(words, ends, passed + np.uint64(10))
+        if len(labels) > _UNITS_IN_CACHE:
+            prefetch_item(words.ids, (cut + 160) * LONGEST_INDEXED)
+            prefetch_item(words.table.windows, cut + 160)
+            _prefetch_join(words, ends, passed + np.uint64(10))
         if rarely(constraints[site] != FREE):
             start = cut if bit else start
             continue
