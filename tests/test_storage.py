@@ -18,6 +18,7 @@ V2 = ROOT / "tests/fixtures/v2"
 SIDE_FILES = {"sentences": "corrections", "phrases": "phrases"}
 LATER = json.loads((V2 / "expected.json").read_text("utf-8"))
 V3 = ROOT / "tests/fixtures/v3"
+V4 = ROOT / "tests/fixtures/v4"
 
 
 @pytest.mark.parametrize("name", ["dp", "bigram"])
@@ -127,6 +128,17 @@ def test_the_record_of_a_version_3_page_goes_on(cli):
     known = sg.load(cli("revise=page-run").folder / "model.npz").knowledge
     kinds = [(number, item.kind) for number, item in known]
     assert kinds == [(1, "sentence"), (3, "sentence"), (4, "phrase")]
+
+
+@pytest.mark.parametrize(("name", "file"), [("finished", "chain"), ("stopped", "checkpoint")])
+def test_version_4_runs_go_on_from_their_last_state(name, file, cli):
+    shutil.copytree(V4, cli.folder, dirs_exist_ok=True)
+    folder = cli.folder / f"{name}-run"
+    with storage.reading(folder / f"{file}.npz", "checkpoint") as (header, _):
+        past = [record["sweep_seconds"] for record in header["history"][1:]]
+    cli(f"resume={folder.name}", "iterations=8")
+    seconds = [float(row["sweep_seconds"]) for row in read_table(folder / "history.csv")[1:]]
+    assert (len(seconds), seconds[:4]) == (8, past)
 
 
 def test_files_that_are_not_models(tmp_path):
