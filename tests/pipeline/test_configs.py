@@ -79,7 +79,7 @@ def numeric_keys():
 
 @pytest.mark.parametrize(("option", "key", "value"), list(numeric_keys()))
 def test_no_key_is_ignored(option, key, value):
-    model = ["model=bigram"] * option.startswith("sampler")
+    model = ["model=bigram"] if option in ("sampler=blocked", "sampler=search") else []
     schema.register()
     with initialize_config_dir(str(ROOT / "conf"), version_base="1.3"):
         config = settings.resolve(compose("config", [*model, option, f"{key}={value}"]))
