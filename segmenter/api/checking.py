@@ -21,7 +21,7 @@ from segmenter.segmentation.bayes.samplers import Sampler
 
 _MOST_SITES = 10
 _BATCHES = 40
-# A right sampler's frequency strays this many standard errors about once in 100,000.
+# A right sampler that mixes well strays this many standard errors about once in 100,000.
 _MOST_ERRORS = 5.0
 # Beyond this total variation, the chain is too slow for its standard errors to be trusted.
 _MOST_DISTANCE = 0.1
@@ -98,6 +98,7 @@ def _judged(shares: Array, exact: Array, sweeps: int, names: list[str], tau: flo
     if errors[worst] > _MOST_ERRORS or distance > _MOST_DISTANCE:
         raise AssertionError(
             f"at tau {tau:g} the sampler is in {names[worst]!r} {found[worst]:.2%} of the time, "
-            f"and should be {exact[worst]:.2%}; the total variation distance is {distance:.3f}"
+            f"and should be {exact[worst]:.2%}; the total variation distance is {distance:.3f}. "
+            "It is wrong, or else too slow for these lines: see whether more sweeps bring it nearer"
         )
     return distance

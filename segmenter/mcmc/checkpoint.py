@@ -71,6 +71,12 @@ def iterations_in(path: PathLike) -> int:
         return len(header["history"]) - 1
 
 
+def first_voter_in(path: PathLike) -> int | None:
+    """The first iteration that the marginals count. Before version 3 it was not saved."""
+    with storage.reading(path, "checkpoint") as (header, _):
+        return int(header["counted"][0]) if "counted" in header else None
+
+
 def _agrees(saved: object, present: object) -> bool:
     """Equal, apart from settings that a later release added."""
     if isinstance(saved, dict) and isinstance(present, dict):

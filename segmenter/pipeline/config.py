@@ -78,10 +78,6 @@ class Config(Schema):
         flat = self.flat()
         return {key: Path(value) for key, value in flat.items() if is_path(key, value) and value}
 
-    def experiment(self) -> Plain:
-        """The keys that decide the result. Runs for which these are equal repeat each other."""
-        return {key: value for key, value in self.flat().items() if not is_bookkeeping(key)}
-
 
 def _section(kind: Any, plain: Plain) -> Any:
     values = {}

@@ -94,6 +94,8 @@ def _prepared(arguments: list[str]) -> list[str]:
         re.sub(r"\bnull\b", "default", each) if each.startswith("experiment=") else each
         for each in arguments
     ]
+    # Hydra wants the overrides in one row, so -m may not stand among them.
+    arguments.sort(key=lambda each: each not in ("-m", "--multirun"))
     given = {key: value for key, _, value in (each.partition("=") for each in arguments)}
     for group in GROUPS:
         if "null" in given.get(group, "").lower().split(","):
@@ -107,7 +109,6 @@ def _prepared(arguments: list[str]) -> list[str]:
         added.append(
             f"hydra.sweeper.direction={'minimize' if objective in MINIMISED else 'maximize'}"
         )
-    # Hydra wants the overrides in one row.
     places = [k for k, each in enumerate(arguments) if "=" in each and not each.startswith("-")]
     end = places[-1] + 1 if places else 0
     return [*arguments[:end], *added, *arguments[end:]]

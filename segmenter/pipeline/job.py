@@ -9,6 +9,7 @@ from pathlib import Path
 from segmenter.errors import InputError
 from segmenter.learning import knowledge_file
 from segmenter.mcmc.chain import Record
+from segmenter.mcmc.checkpoint import first_voter_in
 from segmenter.mcmc.convergence import diagnose
 from segmenter.pipeline import console, rehearsals, settings, tasks
 from segmenter.pipeline.data.corpora import CORPORA
@@ -27,6 +28,7 @@ from segmenter.report.labels import brief
 from segmenter.report.verdicts import on_mixing
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_MAY_BE_EDITED = -1  # a digest that no file has
 
 
 class Job:
@@ -53,7 +55,9 @@ class Job:
         self.is_on_record = earlier is None or sweep is not None
         self.earlier_outputs = earlier.outputs(folder) if earlier else {}
         run.files = list(self.earlier_outputs)
-        run.digests = {name: value or -1 for name, value in self.earlier_outputs.items()}
+        run.digests = {
+            name: value or _MAY_BE_EDITED for name, value in self.earlier_outputs.items()
+        }
         if earlier and earlier.key not in (run.key, *run.replaced):
             run.replaced = [*earlier.replaced, earlier.key]
 
@@ -140,7 +144,10 @@ class Job:
             run.write(self.workspace)
         settings.check(run.config)
         judge = Judge(run.config)
-        run.provenance = provenance.of(run.config)
+        checkpoint, present = self.workspace / CHECKPOINT, provenance.of(run.config)
+        if checkpoint.exists():
+            present = continuing.carried_on(self.folder, run.provenance, present)
+        run.provenance = present
 
         def on_record(record: Record) -> None:
             judge.check_scored(record)
@@ -148,7 +155,6 @@ class Job:
                 continuing.check_same_start(self.folder, record)
             self._on_record(record)
 
-        checkpoint = self.workspace / CHECKPOINT
         with files.staging(self.folder) as out:
             place = Workplace(
                 run.config,
@@ -167,6 +173,8 @@ class Job:
             write_results(out, run, outcome)
             if checkpoint.exists():
                 shutil.copyfile(checkpoint, out / CHAIN)
+                if run.replaced:
+                    run.first_voter = first_voter_in(checkpoint)
             stop.patient = True
             self._move_in(out)
         self._show(outcome)

@@ -11,7 +11,7 @@ from omegaconf import DictConfig, OmegaConf
 import segmenter
 from segmenter.errors import InputError
 from segmenter.pipeline import console
-from segmenter.pipeline.config import GROUPS, OPTION_GROUPS, Choices, Config, Plain
+from segmenter.pipeline.config import GROUPS, OPTION_GROUPS, Choices, Config, Plain, key_of
 from segmenter.pipeline.schema import KEYS, SECTIONS
 from segmenter.pipeline.settings import option_class, trains_on_gold
 
@@ -115,3 +115,10 @@ def question(config: Config, choices: Choices, named: Iterable[str]) -> None:
             console.warn(f"{key} has no effect {reason}")
         elif group not in own and (near := hint(key)):
             console.warn(f"{key} is only a label of your own{near}")
+
+
+def question_folder(overrides: Iterable[str], needed: str) -> None:
+    """Hydra has one key for a run's folder and another for a sweep's, and ignores the wrong one."""
+    named = {"hydra.run.dir", "hydra.sweep.dir"} & set(map(key_of, overrides))
+    if named and needed not in named:
+        console.warn(f"{named.pop()} has no effect: this command's folder is {needed}")

@@ -24,6 +24,7 @@ def run_alone(config: Config, hydra: DictConfig) -> None:
         return
     folder, run = Path(hydra.runtime.output_dir), new_runs.new_run(config, hydra)
     run.folder = str(folder)
+    keys.question_folder(hydra.overrides.hydra, "hydra.run.dir")
     with owning(folder):
         _check_replaceable(folder, run.config)
         keys.question(run.config, run.choices, map(key_of, hydra.overrides.task))

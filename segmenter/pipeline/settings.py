@@ -100,10 +100,10 @@ def option(config: Config, group: str) -> Any:
     cls = option_class(config, group)
     arguments = {key: value for key, value in config.options[group].items() if key != "_target_"}
     known = inspect.signature(cls).parameters
-    for key in arguments.keys() - known.keys():
-        raise InputError(
-            f"{group}.{key} is not a key of this {group}, which has: {', '.join(known) or 'none'}"
-        )
+    for key in arguments:
+        if key not in known:
+            names = ", ".join(known) or "none"
+            raise InputError(f"{group}.{key} is not a key of this {group}, which has: {names}")
     return cls(**arguments)
 
 

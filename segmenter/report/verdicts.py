@@ -12,7 +12,7 @@ from segmenter.report.sweep_summary import Setting
 _LEVEL = 0.05
 _SLICES = 20_000
 _SETTINGS_NAMED = 3
-_REMEDY = "Go on with resume=RUN iterations=N. For model=dp, sampler=types mixes best."
+_REMEDY = "Go on with resume=FOLDER iterations=N. For model=dp, sampler=types mixes best."
 
 
 def _evidence(diagnosis: Diagnosis) -> str:

@@ -10,9 +10,10 @@ from segmenter.mcmc.chain import Record
 from segmenter.mcmc.checkpoint import iterations_in
 from segmenter.pipeline import console
 from segmenter.pipeline.config import Config, key_of
+from segmenter.pipeline.planning import provenance
 from segmenter.pipeline.run import journal
 from segmenter.pipeline.run.files import CHAIN, CHECKPOINT, NEXT
-from segmenter.pipeline.run.run_file import FINISHED, SCHEDULED, RunFile, workspace_of
+from segmenter.pipeline.run.run_file import FINISHED, SCHEDULED, Provenance, RunFile, workspace_of
 
 _MAY_BE_GIVEN = ("resume", "iterations", "tracking.uri", "tracking.experiment")
 _CONSTANT = "segmenter.ConstantSchedule"
@@ -95,8 +96,7 @@ def _with_length(run: RunFile, iterations: int) -> RunFile:
 def schedule(folder: Path, run: RunFile) -> None:
     """Write the record of a run that `Resumption` gave. A finished one stays as it is until its
     extension is whole. Without its last state, the extension samples the same chain again."""
-    is_extension = run.status != FINISHED and RunFile.latest(folder).status == FINISHED
-    if not is_extension:
+    if run.status == FINISHED or RunFile.latest(folder).status != FINISHED:
         run.write(workspace_of(folder))
         return
     (folder / NEXT).mkdir(exist_ok=True)
@@ -105,6 +105,14 @@ def schedule(folder: Path, run: RunFile) -> None:
     else:
         console.say(f"{console.relative(folder)} has no {CHAIN}, so its chain is sampled again")
     run.write(folder / NEXT)
+
+
+def carried_on(folder: Path, recorded: Provenance, present: Provenance) -> Provenance:
+    """That of a run which goes on from a checkpoint, and so needs the inputs that it began with."""
+    if changed := provenance.changed_inputs(recorded, provenance.still_read(present.inputs)):
+        what = "the corpus" if changed[0].startswith("data.") else provenance.described(changed[0])
+        raise InputError(f"{what} has changed since {console.relative(folder)} began")
+    return replace(present, inputs=present.inputs | recorded.inputs)
 
 
 def check_same_start(folder: Path, first: Record) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import platform
 import subprocess
+import sys
 import warnings
 from functools import cache
 from importlib.metadata import version
@@ -12,7 +13,7 @@ from pathlib import Path
 import segmenter
 from segmenter.documents import projects
 from segmenter.errors import InputWarning
-from segmenter.pipeline.config import Config
+from segmenter.pipeline.config import OPTION_GROUPS, Config
 from segmenter.pipeline.data.corpora import CORPORA, locate
 from segmenter.pipeline.run.files import KNOWLEDGE
 from segmenter.pipeline.run.run_file import Provenance
@@ -20,6 +21,7 @@ from segmenter.pipeline.run.run_file import Provenance
 _LIBRARIES = ("numpy", "numba", "hydra-core", "mlflow")
 # For the keys that name a run's folder, the file there that stands for it.
 _READ_FROM_RUN = {"init.path": "boundaries.txt", "revise": KNOWLEDGE}
+_CODE = "._target_"  # ends the keys that name a class
 
 
 @cache
@@ -63,9 +65,26 @@ def _hash_of(key: str, path: Path, config: Config) -> str | None:
     return hashlib.sha256(json.dumps(hashes, sort_keys=True).encode()).hexdigest()
 
 
+def _own_modules(config: Config) -> dict[str, Path]:
+    """The source files of the options that the user has written."""
+    modules = {}
+    for group in OPTION_GROUPS:
+        names = str(config.argument(group, "_target_")).split(".")[:-1]
+        if not names or names[0] == "segmenter":
+            continue
+        files = [Path(folder, "/".join(names) + ".py") for folder in (*sys.path, ".")]
+        if file := next(filter(Path.is_file, files), None):
+            modules[group + _CODE] = file
+    return modules
+
+
+def is_code(key: str) -> bool:
+    return key.endswith(_CODE)
+
+
 def input_hashes(config: Config) -> dict[str, str]:
     """By key. That of a folder or a pattern covers the names and contents of its files."""
-    paths = config.paths()
+    paths = config.paths() | _own_modules(config)
     if config.data.name in CORPORA:
         paths |= {f"data.{key}": Path(path) for key, path in locate(config.data.name).items()}
     hashes = {key: _hash_of(key, path, config) for key, path in paths.items()}
@@ -75,6 +94,16 @@ def input_hashes(config: Config) -> dict[str, str]:
 def changed_inputs(recorded: Provenance, present: dict[str, str]) -> list[str]:
     """The keys whose files are not what they were."""
     return [key for key, found in present.items() if recorded.inputs.get(key, found) != found]
+
+
+def described(key: str) -> str:
+    """What has changed, for a message."""
+    return f"the code of your {key.removesuffix(_CODE)}" if is_code(key) else key
+
+
+def still_read(hashes: dict[str, str]) -> dict[str, str]:
+    """By a chain that goes on. It has left its start behind."""
+    return {key: found for key, found in hashes.items() if key != "init.path"}
 
 
 def of(config: Config) -> Provenance:

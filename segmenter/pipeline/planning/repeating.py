@@ -4,15 +4,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from segmenter.errors import InputError
-from segmenter.pipeline import console
+from segmenter.pipeline import console, settings
 from segmenter.pipeline.config import Config, is_bookkeeping, key_of
 from segmenter.pipeline.planning import provenance
-from segmenter.pipeline.run.run_file import NAME, RunFile
+from segmenter.pipeline.run.files import MULTIRUN
+from segmenter.pipeline.run.run_file import NAME, Provenance, RunFile
 from segmenter.pipeline.tracking import store
 
 
 def _recorded(source: str, uri: str | None) -> RunFile:
     folder = Path(source).expanduser().absolute()
+    if (folder / MULTIRUN).is_file() and not (folder / NAME).exists():
+        raise InputError(f"{source} is a sweep: repeat takes the folder of one of its jobs")
     if folder.is_dir():
         run = RunFile.read(folder)
         run.follow(folder)
@@ -22,6 +25,35 @@ def _recorded(source: str, uri: str | None) -> RunFile:
     with TemporaryDirectory() as scratch:
         store.download(uri, source.removeprefix("runs:/"), NAME, scratch)
         return RunFile.read(Path(scratch))
+
+
+def _compare(then: Provenance, now: Provenance) -> None:
+    """Other data is refused, and other code is pointed out."""
+    for key in provenance.changed_inputs(then, now.inputs):
+        if provenance.is_code(key):
+            console.warn(f"{provenance.described(key)} has changed: results may differ")
+        else:
+            raise InputError(f"{key} is not the data that the run had: name that with {key}=FILE")
+    for name, version in then.versions.items():
+        present = now.versions.get(name)
+        if present != version:
+            console.warn(f"the run had {name} {version}, and this is {present}: results may differ")
+    if then.commit and now.commit and then.commit != now.commit:
+        console.warn(f"the run was made at commit {then.commit[:12]}: results may differ")
+
+
+def _counting_from(first_voter: int, config: Config) -> Config:
+    """A run that changed its length may have counted other samples than its config says."""
+    decode = settings.option(config, "decode")
+    if decode.counted(config.iterations).start == first_voter:
+        return config
+    if config.argument("decode", "burn_in") is not None:
+        return config.changed({"decode.burn_in": first_voter - 1})
+    console.warn(
+        f"the run counted its samples from iteration {first_voter}, since its length was changed: "
+        "the chain will be the same, but not its probabilities"
+    )
+    return config
 
 
 def repeated(given: Config, overrides: list[str]) -> RunFile:
@@ -34,15 +66,8 @@ def repeated(given: Config, overrides: list[str]) -> RunFile:
     values = given.flat()
     config = recorded.config.changed({key: values[key] for key in named})
     config.tracking = given.tracking
-    present = provenance.of(config)
-    for key in provenance.changed_inputs(recorded.provenance, present.inputs):
-        raise InputError(f"{key} is not the data that the run had: name that with {key}=FILE")
-    for name, then in recorded.provenance.versions.items():
-        now = present.versions.get(name)
-        if now != then:
-            console.warn(f"the run had {name} {then}, and this is {now}: results may differ")
-    commit = recorded.provenance.commit
-    if commit and present.commit and commit != present.commit:
-        console.warn(f"the run was made at commit {commit[:12]}: results may differ")
+    _compare(recorded.provenance, provenance.of(config))
+    if recorded.first_voter is not None:
+        config = _counting_from(recorded.first_voter, config)
     kept = [text for text in recorded.overrides if not is_bookkeeping(key_of(text))]
     return RunFile(config, recorded.choices, kept + overrides, None)

@@ -14,6 +14,7 @@ CHAIN = "chain.npz"  # the last checkpoint of a finished run, from which it can 
 TALLIES, BY_WORD = "tallies.csv", "by_word.csv"
 TEST = "test_"  # begins the files and the metrics of held-out text
 # Where a run stays until it is whole, if its folder holds a finished one.
+MULTIRUN = "multirun.yaml"  # in a sweep's folder, Hydra's record of the last command
 NEXT = ".next"
 STAGING = ".unfinished"
 _LOCK = ".lock"

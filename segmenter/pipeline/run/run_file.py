@@ -52,6 +52,8 @@ class RunFile:
         The keys of the runs that this folder held before.
     is_extension
         Whether it goes on from a finished run.
+    first_voter
+        Of a chain that may have changed its length, the first iteration that its marginals count.
     files, digests
         The outputs that the run wrote, and what tells whether they have been edited. Until it has
         finished, they are those of the run that it replaces.
@@ -72,6 +74,7 @@ class RunFile:
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
     replaced: list[str] = field(default_factory=list)
     is_extension: bool = False
+    first_voter: int | None = None
     experiment_id: str | None = None
     run_id: str | None = None
     files: list[str] = field(default_factory=list)
@@ -107,6 +110,7 @@ class RunFile:
             self.sweep,
             self.label,
             self.task,
+            provenance=self.provenance,
             replaced=[*self.replaced, self.key],
             is_extension=self.status == FINISHED or self.is_extension,
             folder=self.folder,

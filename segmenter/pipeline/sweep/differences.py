@@ -1,14 +1,30 @@
 """What tells the jobs of a sweep apart, though they may come from several commands."""
 
+import json
 import re
 from collections import Counter
 
-from segmenter.pipeline.config import GROUPS, is_bookkeeping, key_of
+from segmenter.pipeline.config import GROUPS, Config, Plain, is_bookkeeping, key_of
 from segmenter.pipeline.run.run_file import RunFile
 
 # Runs that differ only in these are repeats of one setting.
 REPEATS = ("seed", "data.shuffle")
 _LETTERS_SHOWN = 22  # of a name, by MLflow beside its charts
+
+
+def _decides_nothing(key: str) -> bool:
+    """The objective ranks the jobs, and changes none of their results."""
+    return is_bookkeeping(key) or key == "objective"
+
+
+def _deciding_values(config: Config) -> Plain:
+    return {key: value for key, value in config.flat().items() if not _decides_nothing(key)}
+
+
+def identity(config: Config) -> str:
+    """Equal for two jobs of which one would repeat the other. 1000 and 1e3 are one value."""
+    values = {key: _text(value) for key, value in _deciding_values(config).items()}
+    return json.dumps(values, sort_keys=True)
 
 
 def _text(value: object) -> str:
@@ -26,12 +42,12 @@ def _text(value: object) -> str:
 
 def _typed(run: RunFile) -> dict[str, str]:
     pairs = ((key_of(text), text.partition("=")[2]) for text in run.overrides)
-    return {key: value.strip("'\"") for key, value in pairs if not is_bookkeeping(key)}
+    return {key: value.strip("'\"") for key, value in pairs if not _decides_nothing(key)}
 
 
 def _actual(run: RunFile, typed: dict[str, str]) -> dict[str, str]:
     """The value of each key and group, whether or not it was typed."""
-    values = {key: _text(value) for key, value in run.config.experiment().items()}
+    values = {key: _text(value) for key, value in _deciding_values(run.config).items()}
     for group in GROUPS:
         values[group] = run.choices.get(group) or ("default" if group == "experiment" else "")
     # A group of the user's own, or the choices of a run that is revised.
@@ -46,7 +62,8 @@ def varying(runs: list[RunFile]) -> list[dict[str, str]]:
     """
     typed = [_typed(run) for run in runs]
     actual = [_actual(run, own) for run, own in zip(runs, typed, strict=True)]
-    # The keys of a file are not a named corpus's, so only `data` tells those two apart.
+    # What was typed alike for all is no difference, even if some ignore it, as a named corpus
+    # does `data.path`.
     for key in {key for own in typed for key in own}:
         if len({own.get(key) for own in typed}) == 1:
             for values in actual:
@@ -67,7 +84,8 @@ def varying(runs: list[RunFile]) -> list[dict[str, str]]:
     spellings: dict[tuple[str, str], str] = {}
     for own, values in zip(typed, actual, strict=True):
         for key, spelling in own.items():
-            spellings.setdefault((key, values[key]), spelling)
+            if values[key] not in ("true", "false"):  # Hydra gives those a capital
+                spellings.setdefault((key, values[key]), spelling)
     return [
         {key: spellings.get((key, values.get(key, "")), values.get(key, "")) for key in keys}
         for values in actual

@@ -18,17 +18,19 @@ from hydra.plugins.launcher import Launcher
 from omegaconf import DictConfig, OmegaConf, open_dict
 
 from segmenter.documents.options import ReadOptions
+from segmenter.errors import InputError
 from segmenter.pipeline import keys
 from segmenter.pipeline.config import Config
 from segmenter.pipeline.data.corpora import CORPORA
 from segmenter.pipeline.planning import new_runs
 from segmenter.pipeline.planning.continuing import Resumption
+from segmenter.pipeline.run.files import MULTIRUN
 from segmenter.pipeline.run.run_file import FINISHED, RunFile
 from segmenter.pipeline.run.stopping import deaf_children
 from segmenter.pipeline.sweep import local
 from segmenter.pipeline.sweep.composing import ReusingLoader, path_override
 from segmenter.pipeline.sweep.plan import Plan, Request
-from segmenter.pipeline.sweep.runs import MULTIRUN, Run
+from segmenter.pipeline.sweep.runs import Run
 from segmenter.pipeline.sweep.watcher import Sweep
 
 # Hydra loads a plugin only from that package, so this module is known by a second name.
@@ -63,6 +65,7 @@ class SweepLauncher(Launcher):
         self.sweep = Sweep(Path(config.hydra.sweep.dir).absolute())
         self.plan = Plan(self.sweep.folder)
         self.launched = 0
+        keys.question_folder(config.hydra.overrides.hydra, "hydra.sweep.dir")
         # The sweeper is about to save this command's config there, even if it is only `resume`.
         record = self.sweep.folder / MULTIRUN
         self.first_record = record.read_bytes() if record.exists() else None
@@ -74,10 +77,15 @@ class SweepLauncher(Launcher):
                 (self.sweep.folder / MULTIRUN).write_bytes(self.first_record)
             config, _ = self._composed(job_overrides[0])
             resumption = Resumption(config, [text for job in job_overrides for text in job])
+            if len(job_overrides) > 1:
+                raise InputError("resume takes one value for each key, and no list")
             self._run(self.plan.resume(resumption), {})
             return [JobReturn(status=JobStatus.COMPLETED)]
-        folders = self.plan.add([self._request(overrides) for overrides in job_overrides])
-        self._run(folders, dict(zip(folders, job_overrides, strict=True)))
+        requests = [self._request(overrides) for overrides in job_overrides]
+        folders = self.plan.add(requests)
+        self.sweep.objective = requests[-1].run.config.objective
+        typed = dict(zip(folders, job_overrides, strict=True))
+        self._run([folder for folder in folders if folder not in self.plan.on_hold], typed)
         return [self._returned(folder) for folder in folders]
 
     def _composed(self, overrides: Sequence[str]) -> tuple[Config, DictConfig]:
@@ -144,9 +152,12 @@ class SweepLauncher(Launcher):
 
     def _returned(self, folder: Path) -> JobReturn:
         """The job's objective. Optuna ends a study at a NaN, so there a failure is the worst."""
-        run, sweeper = RunFile.latest(folder), self.config.hydra.sweeper
+        run = RunFile.read(folder) if folder in self.plan.on_hold else RunFile.latest(folder)
+        sweeper = self.config.hydra.sweeper
         if run.status == FINISHED and run.objective:
-            objective = Run(folder, run).metrics[run.objective]
+            objective = Run(folder, run).metrics.get(
+                self.sweep.objective or run.objective, math.nan
+            )
         elif "direction" not in sweeper:
             objective = math.nan
         else:

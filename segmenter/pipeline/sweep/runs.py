@@ -11,10 +11,8 @@ from pathlib import Path
 from segmenter.errors import InputError
 from segmenter.mcmc.chain import Record
 from segmenter.pipeline.run import journal
-from segmenter.pipeline.run.files import NEXT, STAGING
+from segmenter.pipeline.run.files import MULTIRUN, NEXT, STAGING
 from segmenter.pipeline.run.run_file import NAME, RunFile
-
-MULTIRUN = "multirun.yaml"  # Hydra's record of the last command
 
 # They decide which text is scored, and in which units. The other `data` keys are a method's.
 _CORPUS_KEYS: tuple[str, ...] = ("name", "path", "gold", "test", "field", "unit", "tagset")

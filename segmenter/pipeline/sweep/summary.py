@@ -19,15 +19,19 @@ from segmenter.report.sweep_summary import Choice, Setting, Summary
 _MODEL_KEYS = ("data", "model", "base", "supervision")
 _BY_GOLD = (f"{TEST}token_fscore", "bpa", "token_fscore", "accuracy", "word_accuracy")
 _DIAGNOSTICS = ("r_hat", "ess")  # a setting's come from all its chains together
-_UNRANKED = "Some runs have no score to rank them by. Segmenters need gold or select.reference."
+_UNRANKED = (
+    "Some runs have no score to rank them by. Segmenters need gold or select.reference, and "
+    "different tasks need a sweep each."
+)
 _MIXED_MODELS = (
     "These runs differ in data, model or base, so a higher log joint need not mean a better "
     "result. Without gold, select.reference ranks any segmenters."
 )
 
 
-def collect(sweep: Path) -> Summary:
-    runs = [Run(folder, file) for folder, file in jobs(sweep).items()]
+def collect(sweep: Path, asked: str | None = None) -> Summary:
+    """`asked` is an objective to rank by, in place of the one that the jobs have on record."""
+    runs = _without_copies([Run(folder, file) for folder, file in jobs(sweep).items()])
     corpora = corpus_names(runs)
     settings = _settings(sweep, runs, corpora)
     # Held-out scores are the ones to compare, if every setting has them.
@@ -37,11 +41,12 @@ def collect(sweep: Path) -> Summary:
         setting.words = words.pooled([sweep / job / (prefix + BY_WORD) for job in setting.folders])
 
     finished = [run.file for run in runs if run.file.status == FINISHED]
-    objective = _objective(finished)
+    objective = asked or _objective(finished)
     # BPA rewards a method for cutting too little, which matters most between methods.
     methods_differ = len({run.method for run in runs}) > 1
     score = prefix + "token_fscore" if methods_differ or prefix else "bpa"
-    if objective == "bpa" and not any(file.config.objective for file in finished):
+    was_asked = asked or any(file.config.objective for file in finished)
+    if objective == "bpa" and not was_asked:
         objective = score
     criteria = [score, "accuracy", "word_accuracy", "ratio_gap"]
     has_one_model = len({_model_of(file) for file in finished}) <= len(corpora)
@@ -72,6 +77,15 @@ def collect(sweep: Path) -> Summary:
         list(dict.fromkeys(filter(None, caveats))),
         table.comparison(sweep, settings, prefix) if has_table else None,
     )
+
+
+def _without_copies(runs: list[Run]) -> list[Run]:
+    """A copy of a job's folder is the same chain, and must not count as another seed."""
+    originals: dict[str, Run] = {}
+    for run in sorted(runs, key=lambda run: run.file.status != FINISHED):
+        originals.setdefault(differences.identity(run.file.config), run)
+    kept = {run.folder for run in originals.values()}
+    return [run for run in runs if run.folder in kept]
 
 
 def _objective(finished: list[RunFile]) -> str | None:

@@ -31,6 +31,13 @@ def _tallies(paths: list[Path]) -> Array | None:
     return np.array([np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2) for path in paths])
 
 
+def _metric_of(setting: Setting, prefix: str) -> str:
+    for key in "accuracy", "word_accuracy":
+        if key in setting.mean:
+            return key
+    return prefix + "token_fscore"
+
+
 def comparison(sweep: Path, settings: list[Setting], prefix: str) -> Comparison | None:
     """`settings` are in the order in which they were asked for. `prefix` picks the text."""
     found: dict[str, dict[str, Array]] = {}
@@ -51,17 +58,12 @@ def comparison(sweep: Path, settings: list[Setting], prefix: str) -> Comparison 
         if len({each.shape[1] for each in methods.values()}) == 1
         for method, estimate in zip(methods, compare(list(methods.values())), strict=True)
     }
-    metric = next(
-        (k for k in ("accuracy", "word_accuracy") for each in settings if k in each.mean),
-        prefix + "token_fscore",
-    )
+    metrics = {_metric_of(setting, prefix) for setting in settings if setting.mean}
+    if not cells or len(metrics) > 1:
+        return None
     methods = list(dict.fromkeys(method for method, _ in cells))
     has_repeats = any(len(setting.folders) > 1 for setting in settings)
-    return (
-        Comparison(metric, methods, list(sizes or found), cells, sizes, has_repeats)
-        if cells
-        else None
-    )
+    return Comparison(metrics.pop(), methods, list(sizes or found), cells, sizes, has_repeats)
 
 
 def write(sweep: Path, table: Comparison | None) -> None:

@@ -34,6 +34,8 @@ class Sweep:
     ----------
     asked
         The folders of the jobs that this command is about. The folder may have others.
+    objective
+        The one that this command names, if any.
     """
 
     current: ClassVar["Sweep | None"] = None
@@ -41,6 +43,8 @@ class Sweep:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.asked: list[Path] = []
+        self.objective: str | None = None
+        self.has_jobs = False
         self.tracker = Tracker([], is_sweep=True)
         self._ownership = ExitStack()
 
@@ -58,6 +62,7 @@ class Sweep:
     def watch(self, asked: list[Path], runs: dict[Path, RunFile]) -> None:
         """The folder's other jobs may have new labels, so those in the same store are tracked."""
         self.asked = list(dict.fromkeys([*self.asked, *asked]))
+        self.has_jobs = bool(runs)
         stores = {store.masked(str(runs[folder].config.tracking.uri)) for folder in self.asked}
         self.tracker.watch(
             folder
@@ -72,7 +77,7 @@ class Sweep:
             statuses = [self._closed(folder).status for folder in self.asked]
             (self.folder / STOP_FILE).unlink(missing_ok=True)
             try:
-                found = summarise(self.folder) if self.asked else None
+                found = summarise(self.folder, self.objective) if self.has_jobs else None
             finally:
                 self.tracker.close()
             # One line about a store is enough.
@@ -118,9 +123,9 @@ def summary_files(sweep: Path) -> list[str]:
     return [name for name in names if (sweep / name).exists()]
 
 
-def summarise(sweep: Path) -> Summary:
+def summarise(sweep: Path, objective: str | None = None) -> Summary:
     """Write the sweep's own files, and show the ranking."""
-    found = summary.collect(sweep)
+    found = summary.collect(sweep, objective)
     writing.write_records(sweep / "summary.csv", summary.rows(found))
     writing.write_text(sweep / "report.html", [render_sweep(found)])
     table.write(sweep, found.comparison)

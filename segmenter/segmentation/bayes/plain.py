@@ -1,6 +1,7 @@
 """The chain of a sampler that is written in plain Python, and the state that it works on."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from itertools import chain, pairwise
@@ -16,7 +17,11 @@ from segmenter.segmentation.bayes.bases.spelling import Grams, Spelling
 from segmenter.segmentation.bayes.chain import WordChain, WordModel
 
 Word = tuple[str, ...]
-_TAKEN_NAMES = ("iteration", "tau", "log_joint", "nbc", "sweep_seconds", "types", "tokens", "bpa")
+# The names of the program's own curves.
+_TAKEN_NAME = re.compile(
+    r"iteration|tau|log_joint|nbc|sweep_seconds|types|tokens|type_token_ratio|gamma|s|beta"
+    r"|bpa|(token|type|boundary_\w+)_(precision|recall|fscore)"
+)
 
 
 class SamplerState:
@@ -156,6 +161,6 @@ def _as_record(returned: object) -> Record:
     if not isinstance(returned, Mapping) or not all(map(is_number, returned.values())):
         raise InputError("a sampler's sweep returns nothing, or a dict of finite numbers")
     for name in returned:
-        if not (isinstance(name, str) and name.isidentifier()) or name in _TAKEN_NAMES:
+        if not (isinstance(name, str) and name.isidentifier()) or _TAKEN_NAME.fullmatch(name):
             raise InputError(f"a sampler cannot call a curve {name!r}: choose another name")
     return {name: float(value) for name, value in returned.items()}

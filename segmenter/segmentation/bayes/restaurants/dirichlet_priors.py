@@ -45,7 +45,9 @@ def resampled(
             gamma, math.exp(log_s), measure, weights, types
         )
 
-    s = math.exp(slice_sample(density_of_log_s, math.log(present.s), rng))
+    # A configured start may lie outside the prior.
+    log_s = min(max(math.log(present.s), -_MOST_LOG_S), _MOST_LOG_S)
+    s = math.exp(slice_sample(density_of_log_s, log_s, rng))
 
     def density_of_beta(beta: float) -> float:
         if not _MARGIN < beta < 1 - _MARGIN:
@@ -55,4 +57,5 @@ def resampled(
 
     if not measure.uses_beta:
         return Hyperparameters(gamma, s, present.beta)
-    return Hyperparameters(gamma, s, slice_sample(density_of_beta, present.beta, rng))
+    beta = min(max(present.beta, 2 * _MARGIN), 1 - 2 * _MARGIN)
+    return Hyperparameters(gamma, s, slice_sample(density_of_beta, beta, rng))
