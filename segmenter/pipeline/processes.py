@@ -14,6 +14,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+# A job frees and takes the same big arrays again and again. With these, glibc keeps the pages.
+_KEEPING_PAGES = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(256 << 20)}
+
+
+def let_children_keep_pages() -> None:
+    for name, value in _KEEPING_PAGES.items():
+        os.environ.setdefault(name, value)
+
 
 def collect_seldom() -> None:
     """Imports and corpora make many objects and little garbage, so searching them is a waste."""

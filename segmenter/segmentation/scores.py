@@ -40,7 +40,7 @@ def token_fscore(labels: Array, gold: Array) -> float:
 
 
 def _pairs_within_words(bits: Array) -> int:
-    lengths = np.diff(np.flatnonzero(bits), prepend=-1)
+    lengths = np.diff(np.flatnonzero(bits != 0), prepend=-1)
     return int((lengths * (lengths - 1) // 2).sum())
 
 

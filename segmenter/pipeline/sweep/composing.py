@@ -59,6 +59,8 @@ class ReusingLoader:
         choosing = tuple(text for text in overrides if not _sets_a_value(text))
         if choosing not in self._composed:
             composed = self._loader.load_sweep_config(master_config, list(choosing))
+            # No job shows the help, and Hydra takes long to write it into each one's folder.
+            composed.hydra.help.template = composed.hydra.hydra_help.template = ""
             # Unpickling is several times as fast as OmegaConf's own copying.
             self._composed[choosing] = pickle.dumps(composed)
         return self._composed[choosing]

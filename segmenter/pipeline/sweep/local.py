@@ -13,6 +13,7 @@ from hydra.core.utils import run_job, setup_globals
 from hydra.types import HydraContext
 from omegaconf import DictConfig
 
+from segmenter.pipeline import processes
 from segmenter.pipeline.run import hydra_files
 
 TARGET = "hydra_plugins.hydra_joblib_launcher.joblib_launcher.JoblibLauncher"
@@ -39,4 +40,5 @@ def run_jobs(
     settings: dict[str, Any] = {str(k): v for k, v in launcher.items() if k != "_target_"}
     process_joblib_cfg(settings)
     settings["backend"] = "loky"  # threads would share Hydra's state
+    processes.let_children_keep_pages()
     Parallel(**settings)(delayed(_run_in_worker)(task, context, config) for config in configs)

@@ -75,6 +75,9 @@ def warm_up() -> None:
     for key, value in _CLIENT_SETTINGS.items():
         os.environ.setdefault(key, value)
     import mlflow.store.tracking.sqlalchemy_store  # noqa: F401
+    from sqlalchemy.orm import configure_mappers
+
+    configure_mappers()  # or the first run to be sent would wait for it
 
 
 def _artifacts_of(path: Path) -> str:

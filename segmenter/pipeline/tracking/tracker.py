@@ -22,7 +22,7 @@ from segmenter.pipeline.tracking import store, views
 from segmenter.report.sweep_summary import Summary
 
 # How often it looks for runs that have ended, sends those still going, and tries after a failure.
-_LOOK_SECONDS, _LIVE_SECONDS, _RETRY_SECONDS = 0.5, 3.0, 60.0
+_LOOK_SECONDS, _LIVE_SECONDS, _RETRY_SECONDS = 0.2, 3.0, 60.0
 # After a signal, the store gets this long.
 _GRACE_SECONDS = 7.0
 
