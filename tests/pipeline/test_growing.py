@@ -176,6 +176,15 @@ def test_a_released_run_is_not_extended_on_an_edited_text(cli):
     assert len(read_table(cli.folder / "dp-sweep/0/history.csv")) == 5
 
 
+@pytest.mark.parametrize("spaces", ["gold", "symbol"])
+def test_a_start_may_have_blank_lines_and_have_been_saved_again(cli, spaces):
+    (cli.folder / "small.txt").write_text("\n".join([*STORIES[:9], "", "  ", *STORIES[9:20]]))
+    keys = *SMALL, *QUIET, f"data.spaces={spaces}"
+    bits = cli(*keys, "iterations=2", "hydra.run.dir=first").text("boundaries.txt")
+    (cli.folder / "first/boundaries.txt").write_text(bits.replace("\n", " \r\n") + "\n\n")
+    assert cli(*keys, "init=run", "init.path=first", "iterations=0").text("boundaries.txt") == bits
+
+
 def test_a_run_starts_from_anothers_result(cli):
     first = cli(*SMALL, *QUIET, "model=entropy", 'separator="|"', "hydra.run.dir=first")
     start = "init=run", "init.path=first", "iterations=0", *QUIET

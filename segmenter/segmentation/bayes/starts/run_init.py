@@ -39,10 +39,8 @@ class RunInit(Init):
             config = json.loads((folder / "run.json").read_text("utf-8"))["config"]
             spaces = "symbol" if config["data"]["spaces"] == "symbol" else "fixed"
             separator = config["separator"] or TextRules(spaces).separator
-            lines, bits = (
-                read_lines(folder / "segmented.txt"),
-                read_lines(folder / "boundaries.txt"),
-            )
+            lines = [line for line in read_lines(folder / "segmented.txt") if line.strip()]
+            bits = [line.strip() for line in read_lines(folder / "boundaries.txt") if line.strip()]
             return separator, list(zip(lines, bits, strict=True))
         except (OSError, ValueError, LookupError, TypeError):
             raise InputError(
