@@ -135,14 +135,14 @@ class Job:
         self.unfinished = (stage, total) if done < total else None
         stop.check(self.sweep)
 
-    def _on_task(self, name: str) -> None:
-        self.run.task = name
-
     def _work(self) -> None:
         run = self.run
         if self.is_on_record:
             run.write(self.workspace)
         settings.check(run.config)
+        # A corpus is fetched for its hash, so one that does not fit the task is refused first.
+        task, model = tasks.chosen(run.config)
+        run.task = task
         judge = Judge(run.config)
         checkpoint, present = self.workspace / CHECKPOINT, provenance.of(run.config)
         if checkpoint.exists():
@@ -167,7 +167,7 @@ class Job:
                 self._on_progress,
             )
             with rehearsals.announced(run.config, self.number):
-                outcome = tasks.perform(place, self._on_task)
+                outcome = tasks.perform(place, task, model)
             self.progress.close()
             run.objective = judge.objective(outcome.metrics)
             write_results(out, run, outcome)

@@ -1,10 +1,11 @@
 """What a job does. Each task reads, runs, scores and reports in its own way."""
 
-from collections.abc import Callable
 from importlib import import_module
+from typing import Any
 
 from segmenter import load
 from segmenter.pipeline import settings
+from segmenter.pipeline.config import Config
 from segmenter.pipeline.tasks.task import Outcome, Task, Workplace
 
 _TASKS = {
@@ -19,17 +20,20 @@ def task_class(name: str) -> type[Task]:
     return getattr(import_module(f"{__name__}.{module}"), cls)
 
 
-def perform(place: Workplace, announce: Callable[[str], None]) -> Outcome:
-    """`announce` is told the task's name, as soon as that is known."""
-    config = place.config
+def chosen(config: Config) -> tuple[str, Any]:
+    """The name of the run's task, and the saved model that it is to apply, if any."""
     if config.mode == "stats":
-        announce("segment")
-        return task_class("segment")(place).stats()
+        return "segment", None
     model = load(config.model_path) if config.model_path else None
     name = model.task if model else settings.task_of(config)
-    announce(name)
     settings.check_task(config, name)
+    return name, model
+
+
+def perform(place: Workplace, name: str, model: Any) -> Outcome:
     task = task_class(name)(place)
-    if config.mode == "evaluate":
+    if place.config.mode == "stats":
+        return task.stats()
+    if place.config.mode == "evaluate":
         return task.evaluate()
     return task.apply(model) if model else task.train()
