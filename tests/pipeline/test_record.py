@@ -60,15 +60,26 @@ def test_sweeps_of_one_name_have_two_tags(cli, monkeypatch):
 
 
 @pytest.mark.slow
-def test_optuna_finds_the_best_and_survives_a_failure(cli):
+def test_optuna_finds_the_best_and_survives_a_failure(cli, monkeypatch):
+    from segmenter.pipeline.sweep.plan import Plan
+
+    trials, add = [], Plan.add
+
+    def counting(plan, requests):
+        trials.extend(request.run.config.argument("init", "p") for request in requests)
+        return add(plan, requests)
+
+    monkeypatch.setattr(Plan, "add", counting)
     search = "hydra/sweeper=optuna", "hydra.sweeper.n_trials=24", "hydra.sweeper.n_jobs=1"
     space = "hydra.sweeper.sampler.seed=0", "init.p=choice(0.2,0.99,7)"
     run = cli.attempt("-m", *search, *space, "iterations=0", "report=false", OFF)
     found = OmegaConf.load(run.folder / "optimization_results.yaml")
     best, worst, failed = read_table(run.folder / "summary.csv")
     assert (found.best_params["init.p"], found.best_value) == (0.2, float(best["bpa_mean"]))
-    assert int(best["runs"]) > int(worst["runs"]) > 0 and int(failed["failed"]) > 0
-    assert sum(int(row["runs"]) + int(row["failed"]) for row in (best, worst, failed)) == 24
+    assert trials.count(0.2) > trials.count(0.99) > 0 and trials.count(7) > 0
+    assert len(trials) == 24
+    # A trial that repeats another is the same chain, and so is one job.
+    assert (best["runs"], worst["runs"], failed["failed"]) == ("1", "1", "1")
 
 
 @pytest.mark.parametrize(
