@@ -11,6 +11,7 @@ from benchmarks import (
     mixing,
     page,
     processes,
+    project,
     release,
     sweeps,
     world,
@@ -51,6 +52,7 @@ BENCHMARKS = {
     "grammars": grammars.accuracy,
     "morphology": grammars.morphology,
     "glossing_cost": glossing.cost,
+    "project": project.costs,
     "page": page.latency,
     "glossing": glossing.accuracy,
 }

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from segmenter.api.checking import check_sampler
+    from segmenter.api.components import Analyser, Component
     from segmenter.api.draws import to_arviz
     from segmenter.api.glossing import Glosser
     from segmenter.api.loading import load
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
         Schedule,
         StepSchedule,
     )
+    from segmenter.project.project import Project
     from segmenter.segmentation.baselines.chance import RandomBoundaries
     from segmenter.segmentation.baselines.dibs import DiBS
     from segmenter.segmentation.baselines.entropy import BranchingEntropy
@@ -62,16 +64,18 @@ if TYPE_CHECKING:
     from segmenter.tagging.hmm import HiddenMarkovModel
     from segmenter.tagging.trigram import TrigramModel
 
-__version__ = "1.3.0"
+__version__ = "1.4.0"
 
 __all__ = [
     "AdaptorGrammar",
     "AllBoundaries",
+    "Analyser",
     "Base",
     "BestSample",
     "BigramBase",
     "BlockedSampler",
     "BranchingEntropy",
+    "Component",
     "ConstantSchedule",
     "CueModel",
     "DiBS",
@@ -93,6 +97,7 @@ __all__ = [
     "NoBoundaries",
     "PitmanYorBigram",
     "PointwiseSampler",
+    "Project",
     "Puddle",
     "RandomBoundaries",
     "RandomInit",
@@ -127,6 +132,7 @@ _MODULES = (
     "corpus.lines",
     "errors",
     "documents.sentence",
+    "api.components",
     "glossing.option",
     "mcmc.estimates",
     "mcmc.schedules",
@@ -154,6 +160,7 @@ _MODULES = (
     "api.segmenting",
     "api.tagging",
     "api.weights",
+    "project.project",
     "api.glossing",
 )
 

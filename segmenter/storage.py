@@ -19,7 +19,7 @@ from segmenter.errors import InputError
 PathLike = str | os.PathLike[str]
 Header = dict[str, Any]
 
-VERSIONS = {"model": 3, "checkpoint": 3, "weights": 1, "draft": 2, "knowledge": 1}
+VERSIONS = {"model": 3, "checkpoint": 3, "weights": 1, "draft": 2, "knowledge": 2, "project": 1}
 # A packed archive may grow this much as it is read.
 _MOST_GROWTH = 100
 # As a lower bound, it asks for a positive number.
@@ -38,6 +38,22 @@ def replacing(path: PathLike) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def where_now(path: Path, ran_in: str | None, folder: Path) -> Path:
+    """An input of a run that was made in the folder `ran_in`, and now lies in `folder`. The input
+    may have been moved or copied together with it."""
+    if ran_in and ran_in != str(folder) and path.anchor == folder.anchor:
+        was_renamed = folder.name != Path(ran_in).name
+        if was_renamed and path.exists():
+            return path  # a run that was copied by itself still means the same file
+        places = [Path(os.path.normpath(folder / os.path.relpath(path, ran_in)))]
+    elif path.exists():
+        return path
+    else:
+        tails = (Path(*path.parts[k:]) for k in range(1, len(path.parts)))
+        places = [parent / tail for tail in tails for parent in folder.parents[:2]]
+    return next((place for place in places if place.exists()), path)
 
 
 def _checksum(header: Header, arrays: Arrays) -> int:

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -20,6 +21,11 @@ UNSPACED = [line.replace(" ", "") for line in STORIES]
 def read_table(path):
     with open(path, encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def unsealed(text):
+    """With a bare ? for each mark."""
+    return re.sub(r"\?\d{5}", "?", text)
 
 
 def untimed(records):

@@ -117,10 +117,13 @@ def test_version_3_copies_keep_their_analyses_and_their_guesses_apart(name):
     sentences = sg.read_sentences(V3 / "every-format" / name, field=field)
     for sentence, (text, forms, glosses, marks) in zip(sentences, COPIES[name], strict=True):
         assert sentence.text == text
-        assert (line_of(sentence, "form"), line_of(sentence, "gloss")) == (forms, glosses)
-        for word, mark in zip(sentence.all_tokens, marks, strict=True):
-            is_guess = word.guessed or any(each.guessed for each in word.morphemes)
-            assert is_guess == (mark == "?")
+        lines = line_of(sentence, "form"), line_of(sentence, "gloss")
+        if name.startswith("glossed") and not forms:
+            # That release did not read the fields that it had added to this format.
+            assert all(lines) and all(word.has_guess for word in sentence.all_tokens)
+            continue
+        assert lines == (forms, glosses)
+        assert [word.has_guess for word in sentence.all_tokens] == [m == "?" for m in marks]
 
 
 def test_the_record_of_a_version_3_page_goes_on(cli):

@@ -1,98 +1,37 @@
 """Cutting words into morphemes, and glossing each."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
 
+from segmenter.api.components import Proposal
 from segmenter.api.estimator import Saved, like_input
+from segmenter.api.glossed import Glossing
 from segmenter.api.learning import Learning, as_knowledge
 from segmenter.arrays import Arrays
+from segmenter.corpus.characters import is_punctuation
 from segmenter.corpus.lines import checked
-from segmenter.documents.sentence import Morpheme, Sentence, as_given, identify
+from segmenter.documents.sentence import Morpheme, Sentence, Word, as_given, identify
 from segmenter.errors import InputError, check_flag, warn
 from segmenter.glossing import chooser, review, scores
 from segmenter.glossing.chooser import Weights
-from segmenter.glossing.labels import Morph
 from segmenter.glossing.learning import OWN_BITS, Lesson, concordance_of
-from segmenter.glossing.meanings import Concordance
-from segmenter.glossing.model import Glossed, GlossModel
+from segmenter.glossing.model import GlossModel
 from segmenter.learning import knowledge_file
-from segmenter.learning.knowledge import Correction, Dictionary, Knowledge, Renaming
+from segmenter.learning.items import Correction, Dictionary, Item, Renaming
+from segmenter.learning.knowledge import Knowledge
 from segmenter.mcmc.chain import Record
+from segmenter.project.corrections import Corrected, Corrector
 from segmenter.segmentation.methods import Progress, unobserved
 from segmenter.storage import Header, PathLike, expect
 
-# The weights are trained again when the glossed sentences have grown by this share, while so few.
-_GROWTH, _QUICK = 0.2, 12
-_AFTER_ALL = 10**9
-
-
-@dataclass(frozen=True)
-class Glossing:
-    """The sentences that `fit` was given, as the glosser has them. It works as it is asked."""
-
-    _model: GlossModel = field(repr=False)
-    _given: list[Sentence] = field(repr=False)
-    _lessons: list[Lesson] = field(repr=False)
-    _concordance: Concordance = field(repr=False)
-    _done: dict[int, Glossed] = field(default_factory=dict, repr=False)
-
-    def __getitem__(self, index: int) -> Glossed:
-        """One `sentence`, with the `alternatives` for each of its tokens."""
-        if index not in self._done:
-            self._done[index] = self._model.gloss(self._given[index], index, self._concordance)
-        return self._done[index]
-
-    def __len__(self) -> int:
-        return len(self._given)
-
-    def __iter__(self) -> Iterator[Glossed]:
-        return map(self.__getitem__, range(len(self)))
-
-    @cached_property
-    def sentences(self) -> list[Sentence]:
-        return [each.sentence for each in self]
-
-    @cached_property
-    def morphemes(self) -> list[review.MorphemeEntry]:
-        """Those that the user has glossed."""
-        return review.morphemes(self._lessons)
-
-    @cached_property
-    def known(self) -> list[Morph]:
-        """The `form` and `gloss` of those and of the dictionaries' entries, the commonest first."""
-        return self._model.known()
-
-    @cached_property
-    def disagreements(self) -> list[review.Disagreement]:
-        return review.disagreements(self._lessons)
-
-    def to_correct(self, count: int = 100) -> list[tuple[int, float]]:
-        """The sentences that would teach most: each one's index, and its expected wrong words."""
-        return [
-            (row, self[row].expected_errors) for row in review.most_instructive(list(self), count)
-        ]
-
-    @property
-    def sizes(self) -> Record:
-        return {"glossed_sentences": len(self._lessons), "morpheme_types": len(self.morphemes)}
-
-    @cached_property
-    def metrics(self) -> Record:
-        guessed = [
-            own[0].probability
-            for each in self
-            for own in each.alternatives
-            if own and own[0].probability < 1
-        ]
-        return (
-            self.sizes
-            | {"guessed_words": len(guessed)}
-            | ({"expected_word_accuracy": float(np.mean(guessed))} if guessed else {})
-        )
+# The weights are outgrown once there are this many times the glossed sentences that they saw.
+_GROWTH = 1.2
+# With fewer glossed sentences than this, training is so quick that `correct` does it at once.
+_QUICK = 12
+_AFTER_ALL = 10**9  # the place of a new sentence
 
 
 @dataclass(kw_only=True)
@@ -108,10 +47,11 @@ class Glosser(Learning[None], Saved):
     def __post_init__(self) -> None:
         check_flag("model.translations", self.translations)
         self._forget()
-        self._source: list[Sentence] = []
+        self._corrector = Corrector([])
         self._result: Glossing | None = None
-        self._trained_on = 0  # how many sentences the weights have seen
-        self._is_stale = False
+        self._extra: list[Sentence] = []  # corrections that are for none of the sentences
+        self._trained_on = 0  # how many glossed sentences the weights have seen
+        self._has_learnt_since = False
 
     @property
     def result(self) -> Glossing:
@@ -119,10 +59,15 @@ class Glosser(Learning[None], Saved):
             raise InputError("there is no model before fit() is called")
         return self._result
 
-    def _sentences(self, name: str, given: Iterable[str | Sentence]) -> Iterator[Sentence]:
-        for each in checked(name, given, "sentences"):
-            sentence = Sentence.of(each if isinstance(each, str | Sentence) else " ".join(each))
-            yield sentence if self.translations else replace(sentence, translation=None)
+    def _as_read(self, sentence: Sentence) -> Sentence:
+        return sentence if self.translations else replace(sentence, translation=None)
+
+    def _sentences(self, given: Iterable[str | Sentence]) -> list[Sentence]:
+        sentences = []
+        for each in checked("sentences", given, "sentences"):
+            text_or_sentence = each if isinstance(each, str | Sentence) else " ".join(each)
+            sentences.append(self._as_read(Sentence.of(text_or_sentence)))
+        return sentences
 
     def fit(
         self,
@@ -133,102 +78,102 @@ class Glosser(Learning[None], Saved):
         progress: Progress = unobserved,
     ) -> "Glosser":
         """`sentences` are as `read_sentences` gives them. `lexicon` adds morphemes with glosses."""
-        known = as_knowledge(knowledge).adding(
-            [Dictionary(own)] if (own := tuple((m, ()) for m in lexicon)) else []
-        )
-        source = identify(self._sentences("sentences", sentences))
-        for row in (odd := review.unpaired(source))[:1]:
-            warn(
-                f"in {len(odd)} sentences, such as {source[row].id} ({source[row].text[:40]!r}), "
-                "morphemes and glosses do not pair up: what does is learnt, and "
-                "they are left as they are"
-            )
+        known = as_knowledge(knowledge)
+        if entries := tuple((morpheme, ()) for morpheme in lexicon):
+            known = known.adding([Dictionary(entries)])
+        sources = identify(self._sentences(sentences))
+        _warn_of_unpaired(sources)
         with self._lock:
-            self._build(source, known, None, progress)
+            corrector = Corrector(sources)
+            self._build(corrector, corrector.applied(known), None, progress)
         return self
-
-    def _lessons(
-        self, source: list[Sentence], known: Knowledge
-    ) -> tuple[list[Sentence], list[Lesson]]:
-        given = known.applied_to(source)
-        given = given if self.translations else list(self._sentences("sentences", given))
-        return given[: len(source)], list(filter(None, map(Lesson.of, given, range(len(given)))))
 
     def _build(
         self,
-        source: list[Sentence],
-        known: Knowledge,
-        weights: Weights | None = None,
+        corrector: Corrector,
+        corrected: Corrected,
+        weights: Weights | None,
         progress: Progress = unobserved,
     ) -> None:
-        (given, lessons), entries = self._lessons(source, known), known.entries()
+        """Count the lexicon anew and, unless it has its `weights`, train those."""
+        taught = [*corrected.sentences, *map(self._as_read, corrected.extra)]
+        lessons = list(filter(None, map(Lesson.of, taught, range(len(taught)))))
+        entries = corrected.knowledge.entries()
         if not (lessons or entries):
             raise InputError(
                 "no sentence is glossed yet: gloss a few, "
                 "name their tiers in data.tiers, or give a lexicon"
             )
-        concordance = (
-            self._result._concordance
-            if self._result and source is self._source
-            else concordance_of(source)
-        )
+        if self._result is not None and corrector is self._corrector:
+            concordance = self._result.concordance
+        else:
+            concordance = concordance_of(corrector.sources)
         total = max(len(lessons), 1)
         model = GlossModel.of(
             lessons, entries, concordance, weights, lambda done: progress("learning", done, total)
         )
         progress("learning", total, total)
-        self._result = Glossing(model, given, lessons, concordance)
-        self._source, self._knowledge, self._is_stale = source, known, weights is not None
-        self._trained_on = self._trained_on if weights else len(lessons)
+        self._result = Glossing(model, corrected.sentences, lessons, concordance)
+        self._corrector, self._extra = corrector, corrected.extra
+        self._knowledge = corrected.knowledge
+        self._has_learnt_since = weights is not None
+        if weights is None:
+            self._trained_on = len(lessons)
 
     def correct(
         self, sentences: Iterable[Sentence] = (), renamed: dict[str, str] | None = None
     ) -> None:
         """Learn from more glossed sentences at once, or give glosses new names everywhere."""
-        items = [Correction.of_glossed(each) for each in self._sentences("sentences", sentences)]
-        self._change(
-            lambda known: known.adding(
-                [*items, *(Renaming(*each) for each in (renamed or {}).items())]
-            )
-        )
+        items: list[Item] = list(map(Correction.of_glossed, self._sentences(sentences)))
+        items += [Renaming(old, new) for old, new in (renamed or {}).items()]
+        self._change(lambda known: known.adding(items))
+
+    def _added_lessons(self, corrected: Corrected) -> list[Lesson] | None:
+        """None if anything that was learnt has changed, since that cannot be subtracted."""
+        result = self.result
+        if (
+            corrected.extra != self._extra
+            or corrected.knowledge.entries() != self.knowledge.entries()
+        ):
+            return None
+        pairs = enumerate(zip(result.given, corrected.sentences, strict=True))
+        changed = [row for row, (old, new) in pairs if old is not new and old != new]
+        if any(Lesson.of(result.given[row], row) for row in changed):
+            return None
+        return [lesson for row in changed if (lesson := Lesson.of(corrected.sentences[row], row))]
 
     def _relearn(self, known: Knowledge) -> None:
-        before, result = self.knowledge, self.result
-        added = known.items[len(before.items) :]
-        rows = {each.id: row for row, each in enumerate(result._given)}
-        places = [rows.get(each.sentence.id, -1) for each in added if isinstance(each, Correction)]
-        taught = {each.place for each in result._lessons}
-        is_more = (
-            known.taken_back == before.taken_back
-            and known.items[: len(before.items)] == before.items
-        )
-        is_due = (1 + _GROWTH) * self._trained_on < len(taught) + len(added) < _QUICK
-        if is_due or not is_more or len(set(places) - taught - {-1}) < len(added):
-            return self._build(self._source, known, None if is_due else result._model.weights)
-        given = list(result._given)
-        for row, each in zip(
-            places, Knowledge(added).applied_to([given[row] for row in places]), strict=False
-        ):
-            given[row] = each
-        lessons = [lesson for row in places if (lesson := Lesson.of(given[row], row))]
-        result._model.learn(lessons)
-        self._result = Glossing(
-            result._model, given, result._lessons + lessons, result._concordance
-        )
-        self._knowledge, self._is_stale = known, True
+        result, corrected = self.result, self._corrector.applied(known)
+        added = self._added_lessons(corrected)
+        if added is None:
+            self._build(self._corrector, corrected, result.model.weights)
+        else:
+            result.model.learn(added)
+            lessons = result.lessons + added
+            self._result = Glossing(result.model, corrected.sentences, lessons, result.concordance)
+            self._knowledge = corrected.knowledge
+            self._has_learnt_since = self._has_learnt_since or bool(added)
+        if self.is_outgrown and len(self.result.lessons) < _QUICK:
+            self.refit()
 
-    def refit(self) -> "Glosser":
+    @property
+    def is_outgrown(self) -> bool:
+        """Whether so much has been glossed since the weights were trained that `refit` pays."""
+        return len(self.result.lessons) > _GROWTH * self._trained_on
+
+    def refit(self, progress: Progress = unobserved) -> "Glosser":
         """Train in full on all that it knows. `correct` only adds to the lexicon, to be quick."""
         with self._lock:
-            if self._is_stale:
-                self._build(self._source, self.knowledge)
+            if self._has_learnt_since:
+                corrected = self._corrector.applied(self.knowledge)
+                self._build(self._corrector, corrected, None, progress)
         return self
 
     def analyse(self, sentences: Iterable[str | Sentence]) -> Any:
         """For each new sentence, the `sentence` filled in and its tokens' `alternatives`."""
-        given, result = list(self._sentences("sentences", sentences)), self.result
-        concordance = concordance_of([*self._source, *given])
-        return [result._model.gloss(each, _AFTER_ALL, concordance) for each in given]
+        given, model = self._sentences(sentences), self.result.model
+        concordance = concordance_of([*self._corrector.sources, *given])
+        return [model.gloss(each, _AFTER_ALL, concordance) for each in given]
 
     def gloss(self, sentences: Iterable[str | Sentence]) -> Any:
         """New sentences, with what they lack filled in."""
@@ -237,46 +182,90 @@ class Glosser(Learning[None], Saved):
     def score(self, gold: Sequence[Sentence], morphemes: bool = False) -> Record:
         """On sentences whose analyses are hidden, or with `morphemes` only their glosses."""
         found = self.analyse(hidden(each, morphemes) for each in gold)
-        return scores.accuracies([each.sentence for each in found], gold) | scores.of_alternatives(
-            found, gold
-        )
+        accuracies = scores.accuracies([each.sentence for each in found], gold)
+        return accuracies | scores.of_alternatives(found, gold)
+
+    @property
+    def levels(self) -> list[str]:
+        return ["morphemes", "glosses"]
+
+    @property
+    def is_trained(self) -> bool:
+        return self._result is not None
+
+    def learn(self, sentences: Iterable[str | Sentence]) -> "Glosser":
+        return self.fit(sentences)
+
+    @property
+    def proposals(self) -> list[Proposal]:
+        return [Proposal(each.sentence, each.probabilities) for each in self.result]
+
+    def to_correct(self, count: int = 100) -> list[tuple[int, float]]:
+        return self.result.to_correct(count)
+
+    def fill(self, sentences: Iterable[str | Sentence]) -> list[Sentence]:
+        return list(self.gloss(sentences))
+
+    def _checked_sources(self) -> list[Sentence]:
+        """The lexicon is counted again from these, so that a loaded model can go on learning."""
+        given = [each.sentence for each in self.knowledge.items if isinstance(each, Correction)]
+        corrected = {row for each in given for row in self._corrector.rows_for(each)}
+        kept = []
+        for row, sentence in enumerate(self._corrector.sources):
+            if row in corrected:
+                kept.append(replace(sentence, tokens=tuple(map(as_given, sentence.all_tokens))))
+            elif Lesson.of(sentence, row):
+                kept.append(_only_checked(sentence))
+        return [replace(each, speaker=None, note="") for each in kept]
 
     def _contents(self) -> tuple[Header, Arrays]:
-        weights, arrays = self.refit().result._model.weights, self._knowledge_arrays()
-        # The lexicon is counted again from the sentences, so a loaded model can go on learning.
-        own = (
-            Correction(replace(each, tokens=tuple(map(as_given, each.all_tokens))))
-            for each in self._source
-        )
-        arrays["sentences"] = np.frombuffer(knowledge_file.packed(Knowledge(tuple(own))), np.uint8)
+        weights, arrays = self.refit().result.model.weights, self._knowledge_arrays()
+        sources = Knowledge(tuple(map(Correction, self._checked_sources())))
+        arrays["sentences"] = np.frombuffer(knowledge_file.packed(sources), np.uint8)
         for name, values in weights._asdict().items():
             used = np.flatnonzero(values).astype(np.int32)
-            arrays |= {f"{name}.indices": used, f"{name}.weights": values[used]}
+            arrays[f"{name}.indices"] = used
+            arrays[f"{name}.weights"] = values[used]
         return {}, arrays
 
     def _restore(self, header: Header, arrays: Arrays) -> None:
-        weights = Weights(
-            *(np.zeros(2**bits, np.float32) for bits in (OWN_BITS, chooser.CROSSED_BITS))
-        )
+        sizes = 2**OWN_BITS, 2**chooser.CROSSED_BITS
+        weights = Weights(*(np.zeros(size, np.float32) for size in sizes))
         for name, values in weights._asdict().items():
             used = expect(arrays[f"{name}.indices"], np.int32, (None,), 0, len(values) - 1)
             values[used] = expect(arrays[f"{name}.weights"], np.float32, used.shape, -1e3, 1e3)
-        own = knowledge_file.unpacked(expect(arrays["sentences"], np.uint8, (None,)).tobytes())
+        sources = knowledge_file.unpacked(expect(arrays["sentences"], np.uint8, (None,)).tobytes())
         self._restore_knowledge(arrays)
-        self._build([each.sentence for each in own.in_force(Correction)], self.knowledge, weights)
-        self._is_stale, self._trained_on = False, len(self.result._lessons)
+        corrector = Corrector([each.sentence for each in sources.in_force(Correction)])
+        self._build(corrector, corrector.applied(self.knowledge), weights)
+        self._has_learnt_since, self._trained_on = False, len(self.result.lessons)
+
+
+def _warn_of_unpaired(sentences: Sequence[Sentence]) -> None:
+    if rows := review.unpaired(sentences):
+        first = sentences[rows[0]]
+        warn(
+            f"in {len(rows)} sentences, such as {first.id} ({first.text[:40]!r}), morphemes and "
+            "glosses do not pair up: what does is learnt, and they are left as they are"
+        )
+
+
+def _only_checked(sentence: Sentence) -> Sentence:
+    """If any word has no analysis of a person's, that word goes, and with it the translation."""
+    given = [as_given(replace(word, pending=None)) for word in sentence.all_tokens]
+    words = [w for w in given if w.morphemes or w.unpaired or is_punctuation(w.text)]
+    if sentence.unpaired or len(words) == len(given):
+        return replace(sentence, tokens=tuple(given))
+    text = " ".join(word.text for word in words)
+    return replace(sentence, text=text, tokens=tuple(words), translation=None)
 
 
 def hidden(sentence: Sentence, morphemes: bool = False) -> Sentence:
     """Without its analysis, or with only the forms of its `morphemes`."""
-    words = (
-        replace(
-            word,
-            unpaired=None,
-            morphemes=tuple(
-                Morpheme(m.form, None, None, m.lead, m.trail) for m in word.morphemes * morphemes
-            ),
-        )
-        for word in sentence.all_tokens
-    )
-    return replace(sentence, tokens=tuple(words), unpaired=None)
+
+    def hide(word: Word) -> Word:
+        shown = word.morphemes if morphemes else ()
+        forms = tuple(Morpheme(each.form, lead=each.lead, trail=each.trail) for each in shown)
+        return replace(word, morphemes=forms, unpaired=None, pending=None)
+
+    return replace(sentence, tokens=tuple(map(hide, sentence.all_tokens)), unpaired=None)

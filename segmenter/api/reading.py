@@ -6,13 +6,11 @@ from typing import Any
 
 from segmenter.corpus.alignment import is_filled
 from segmenter.corpus.lines import ENCODING, Line
-from segmenter.documents.document import USUAL
 from segmenter.documents.marks import Notation
 from segmenter.documents.options import ReadOptions
-from segmenter.documents.sentence import Sentence, identify
+from segmenter.documents.sentence import Sentence, Word, identify
 from segmenter.documents.sources import Sources
 from segmenter.documents.tagged import TaggedSentence
-from segmenter.errors import InputError
 from segmenter.storage import PathLike
 
 
@@ -30,35 +28,33 @@ def read_corpus(
     data = ReadOptions(os.fspath(path), os.fspath(gold) if gold else None, None, format, field)
     data.encoding, data.spaces, data.unit = encoding, spaces, unit
     examples = list(Sources(data).examples())
-    truth = [each.gold for each in examples if each.gold is not None]
-    return [
-        each.line if isinstance(each.line, str) else [*each.line] for each in examples
-    ], truth or None
+    lines = [each.line if isinstance(each.line, str) else [*each.line] for each in examples]
+    return list(lines), [each.gold.text for each in examples if each.gold] or None
 
 
 def read_sentences(path: PathLike, format: str | None = None, **keys: Any) -> list[Sentence]:
     """Of a file, a folder or a pattern, with all that they say of each. Takes the keys of `data`,
     and `morphemes=True` for lines in which `-` marks those. Blank sentences are left out."""
-    morphemes, known = keys.pop("morphemes", False), vars(ReadOptions())
-    unknown = [
-        *keys.keys() - known,
-        *(f"tiers.{k}" for k in keys.get("tiers", {}) if k not in USUAL),
-    ]
-    for key in unknown:
-        raise InputError(f"{key} is not a key of read_sentences, which has: {', '.join(known)}")
-    paths = {"path": os.fspath(path), "gold": keys.get("gold") and os.fspath(keys["gold"])}
+    morphemes = keys.pop("morphemes", False)
+    options = ReadOptions.given(path, keys | {"format": format}, "read_sentences")
+    if options.tagset:
+        return identify(map(_of_pairs, Sources(options).training_tags()))
     sentences, notation = [], Notation((), morphemes)
-    for sentence, gold in Sources(
-        ReadOptions.of(keys | paths | {"format": format}), morphemes
-    ).examples():
-        if is_filled(sentence.text):
-            if gold or (morphemes and sentence.tokens is None):
-                (marked,) = notation.read([gold or sentence.text])
-                sentence = replace(
-                    sentence, text=sentence.text if gold else marked.text, tokens=marked.tokens
-                )
-            sentences.append(sentence)
+    for sentence, gold in Sources(options, morphemes).examples():
+        if not is_filled(sentence.text):
+            continue
+        if gold:
+            (marked,) = notation.read([gold.text])
+            sentence = replace(sentence, tokens=marked.tokens)
+        elif morphemes and sentence.tokens is None:
+            (marked,) = notation.read([sentence.text])
+            sentence = replace(sentence, text=marked.text, tokens=marked.tokens)
+        sentences.append(sentence)
     return identify(sentences)
+
+
+def _of_pairs(pairs: TaggedSentence) -> Sentence:
+    return Sentence.of_words(Word(text, tag=tag) for text, tag in pairs)
 
 
 def read_tagged(

@@ -10,6 +10,7 @@ from segmenter.corpus.lines import Line, checked, strings
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import Text
 from segmenter.documents.marks import levels, levels_in
+from segmenter.documents.sentence import Sentence
 from segmenter.errors import InputError, warn
 from segmenter.mcmc.chain import Record
 from segmenter.segmentation.scores import Scorer
@@ -35,17 +36,20 @@ def warn_of_spaces(texts: Sequence[str], gold: list[str] | None, has_its_spaces:
         )
 
 
-def spaced(name: str, lines: Iterable[Line]) -> list[str]:
+def _spaced_line(name: str, line: Line | Sentence) -> str:
+    if isinstance(line, Sentence):
+        return line.text if line.tokens is None else " ".join(word.text for word in line.tokens)
+    return line if isinstance(line, str) else " ".join(strings(name, line, "words"))
+
+
+def spaced(name: str, lines: Iterable[Line | Sentence]) -> list[str]:
     """Segmented lines as strings; a list is one of words."""
-    return [
-        line if isinstance(line, str) else " ".join(strings(name, line, "words"))
-        for line in checked(name, lines)
-    ]
+    return [_spaced_line(name, line) for line in checked(name, lines)]
 
 
 def evaluate(
-    predicted: Iterable[Line],
-    gold: Iterable[Line],
+    predicted: Iterable[Line | Sentence],
+    gold: Iterable[Line | Sentence],
     *,
     units: Iterable[Line] | None = None,
     digraphs: Sequence[str] = (),

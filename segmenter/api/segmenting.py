@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, overload
 
+from segmenter.api.components import Proposal, as_sentences
 from segmenter.api.estimator import (
     CHECKPOINT_SECONDS,
     Estimator,
@@ -27,10 +28,10 @@ from segmenter.documents.marks import Notation, Segmented
 from segmenter.documents.sentence import Sentence
 from segmenter.errors import InputError, check_choice, check_flag, check_integer, check_probability
 from segmenter.learning import supervision
-from segmenter.learning.knowledge import Correction, Item, Knowledge, Phrase, WordEntries, WordList
+from segmenter.learning.items import Correction, Item, Phrase, WordEntries, WordList
+from segmenter.learning.knowledge import Knowledge
 from segmenter.learning.near_misses import warn_of_near_misses
 from segmenter.learning.phrases import rephrased
-from segmenter.mcmc.checkpoint import edition_of
 from segmenter.mcmc.estimates import MinimumBayesRisk
 from segmenter.mcmc.loop import Callback
 from segmenter.reuse import reused
@@ -47,6 +48,7 @@ from segmenter.stages.analysis import Analysis, Planner
 from segmenter.stages.changes import Changes, changes
 from segmenter.stages.drafts import Drafts
 from segmenter.stages.levels import AtSpaces, MorphemeStage, WordStage, has_its_spaces
+from segmenter.stages.old_checkpoints import as_it_began
 from segmenter.stages.relearning import as_text, relearned, warn_of_lasting, with_list
 from segmenter.stages.scoring import Gold, gold_levels
 from segmenter.stages.trained import TrainedStages
@@ -134,6 +136,10 @@ class Segmenter(Learning[Changes], Estimator):
         )
 
     @property
+    def takes_phrases(self) -> bool:
+        return WordStage.of(self._method(), False).learner is not None
+
+    @property
     def _rule_settings(self) -> tuple[Any, ...]:
         return self.spaces, self.digraphs, self.punctuation, self.rules, self.patterns, self.letters
 
@@ -175,15 +181,44 @@ class Segmenter(Learning[Changes], Estimator):
 
     @property
     def levels(self) -> list[str]:
-        """What the trained model finds: `words`, and perhaps `morphemes`."""
-        return list(self._trained.models)
+        """What the model finds: `words`, and perhaps `morphemes`."""
+        if self._state is None:
+            return ["words", "morphemes"] if self.morphemes else ["words"]
+        return list(self._state.models)
+
+    @property
+    def is_trained(self) -> bool:
+        return self._state is not None
+
+    def learn(self, sentences: Iterable[str | Sentence]) -> "Segmenter":
+        return self.fit(as_sentences(sentences))
+
+    @property
+    def proposals(self) -> list[Proposal]:
+        """As `result.sentences`, but a word that was given with an analysis keeps it."""
+        result, proposals = self.result, []
+        rows = zip(result._sentences, result.sentences, result.word_probabilities, strict=True)
+        for given, found, chances in rows:
+            sentence = writing.with_work_of(given, found)
+            count = len(sentence.all_tokens)
+            proposals.append(
+                Proposal(sentence, chances if len(chances) == count else [1.0] * count)
+            )
+        return proposals
+
+    def to_correct(self, count: int = 100) -> list[tuple[int, float]]:
+        return self.result.to_correct(count)
+
+    def fill(self, sentences: Iterable[str | Sentence]) -> list[Sentence]:
+        given = as_sentences(sentences)
+        return list(map(writing.with_work_of, given, self.analyse(given)))
 
     def fit(
         self,
         lines: Iterable[Line | Sentence],
         y: object = None,
         *,
-        gold: Iterable[Line] | None = None,
+        gold: Iterable[Line | Sentence] | None = None,
         supervised: Iterable[Segmented] | None = None,
         words: WordEntries | None = None,
         phrases: Iterable[Line] = (),
@@ -214,7 +249,7 @@ class Segmenter(Learning[Changes], Estimator):
     def _prepare(
         self,
         sentences: list[Sentence],
-        marked: Iterable[Line] | None,
+        marked: Iterable[Line | Sentence] | None,
         drafts: Drafts,
         checkpoint: PathLike | None,
     ) -> Analysis:
@@ -222,10 +257,11 @@ class Segmenter(Learning[Changes], Estimator):
         method.check_size(reused("size", sentences, lambda: sum(map(len, sentences))))
         implied = reused("rules", (type(method), texts), lambda: method.implied_rules(texts))
         rules = self._own_rules.completed(implied)
-        repeats = self.repeats or ("skip" if method.skips_repeats else "keep")
+        usual_repeats = "skip" if method.skips_repeats else "keep"
         is_resumed = checkpoint is not None and os.path.exists(checkpoint)
-        if checkpoint is not None and edition_of(checkpoint) == 1:
-            rules, repeats = replace(rules, plain=True), self.repeats or "keep"
+        if checkpoint is not None:
+            rules, usual_repeats = as_it_began(checkpoint, rules, usual_repeats)
+        repeats = self.repeats or usual_repeats
         gold: Gold = {}
         if marked is not None:
             gold = reused(
@@ -256,7 +292,7 @@ class Segmenter(Learning[Changes], Estimator):
         planner: Planner,
         progress: Progress,
     ) -> None:
-        if known.in_force(Phrase) and not WordStage.of(self._method(), False).learner:
+        if known.in_force(Phrase) and not self.takes_phrases:
             raise InputError("supervision.phrases needs experiment=universal")
         outcome = analysis.run(known, planner, progress)
         if new := set(outcome.unmatched).difference(before.in_force(Correction)):
@@ -264,7 +300,9 @@ class Segmenter(Learning[Changes], Estimator):
             total = len(known.in_force(Correction)) - len(before.in_force(Correction))
             warn_of_near_misses(missing, max(total, len(missing)), outcome.text.lines)
         self._result = ShownSegmentation.of(analysis, outcome, self.output_separator)
-        self._state, self._knowledge = outcome.trained, known
+        numbers = [number for number, item in known if isinstance(item, Phrase)]
+        self._knowledge = known.with_items(dict(zip(numbers, outcome.phrases, strict=True)))
+        self._state = outcome.trained
 
     def _items(
         self,
@@ -345,7 +383,7 @@ class Segmenter(Learning[Changes], Estimator):
     def marked(self, lines: Iterable[Line], level: str, separator: str | None = None) -> Any:
         """As `segment`, with the boundaries of all `levels` down to that one."""
         check_separator(separator)
-        if level not in self.levels:
+        if level not in self._trained.models:
             raise InputError(f"this model has no {level}: train it with {level}=true")
         mark = separator or self.output_separator
         return self._apply(

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 from typing import ClassVar, overload
 
 import numpy as np
 
+from segmenter.api.components import Proposal, as_sentences, most_doubtful
 from segmenter.api.estimator import (
     CHECKPOINT_SECONDS,
     Estimator,
@@ -18,6 +19,7 @@ from segmenter.api.estimator import (
 from segmenter.arrays import Array, Arrays, offsets_of
 from segmenter.corpus.characters import nfc
 from segmenter.corpus.lines import blocks, checked, strings
+from segmenter.documents.sentence import Sentence
 from segmenter.errors import InputError, check_choice
 from segmenter.mcmc.chain import Record
 from segmenter.mcmc.estimates import MinimumBayesRisk, Samples
@@ -62,6 +64,7 @@ class Tagger(Estimator):
         if self.tagset is not None:
             check_choice("tagset", self.tagset, ("upos", "xpos"))
         self._tables: TaggingTables | None = None
+        self._learnt_from: list[Sentence] = []
 
     @property
     def _trained(self) -> TaggingTables:
@@ -86,6 +89,51 @@ class Tagger(Estimator):
             )
         self._tables = self.model.estimate(sentences)
         return self
+
+    @property
+    def levels(self) -> list[str]:
+        return ["tags"]
+
+    @property
+    def is_trained(self) -> bool:
+        return self._tables is not None
+
+    def learn(self, sentences: Iterable[str | Sentence]) -> "Tagger":
+        """From the words whose `tag` is no guess."""
+        given = as_sentences(sentences)
+        pairs = [[(w.text, None if w.tag_guessed else w.tag) for w in s.all_tokens] for s in given]
+        self.fit(each for each in pairs if any(tag for _, tag in each))
+        self._learnt_from = given
+        return self
+
+    @property
+    def proposals(self) -> list[Proposal]:
+        filled, proposals = self.fill(self._learnt_from), []
+        texts = [[word.text for word in each.all_tokens] for each in filled]
+        for sentence, table in zip(filled, self.marginals(texts), strict=True):
+            chances = [
+                float(row[self.tags.index(str(word.tag))]) if word.tag_guessed else 1.0
+                for word, row in zip(sentence.all_tokens, table, strict=True)
+            ]
+            proposals.append(Proposal(sentence, chances))
+        return proposals
+
+    def to_correct(self, count: int = 100) -> list[tuple[int, float]]:
+        return most_doubtful(self.proposals, count)
+
+    def fill(self, sentences: Iterable[str | Sentence]) -> list[Sentence]:
+        """With a `tag` for each token that has no checked one."""
+        given, filled = as_sentences(sentences), []
+        texts = [[word.text for word in each.all_tokens] for each in given]
+        for sentence, tags in zip(given, self.viterbi(texts), strict=True):
+            words = (
+                word
+                if word.tag and not word.tag_guessed
+                else replace(word, tag=tag, tag_guessed=True)
+                for word, tag in zip(sentence.all_tokens, tags, strict=True)
+            )
+            filled.append(replace(sentence, tokens=tuple(words)))
+        return filled
 
     def sample(
         self,

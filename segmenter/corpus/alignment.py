@@ -30,6 +30,10 @@ def bare(line: str) -> str:
     return nfc(unspaced(visible(line)))
 
 
+def decomposed_length(text: str) -> int:
+    return len(unspaced(_nfd(text)))
+
+
 def is_filled(line: str) -> bool:
     return bool(visible(line).strip())
 

@@ -10,7 +10,7 @@ import regex
 
 from segmenter.arrays import Array
 from segmenter.corpus import neighbours, scripts
-from segmenter.corpus.characters import graphemes, nfc
+from segmenter.corpus.characters import JOINERS, ZERO_WIDTH_SPACE, graphemes, nfc
 from segmenter.corpus.corpus import BREAK, JOIN
 from segmenter.corpus.inventory import Inventory, Written
 from segmenter.corpus.scripts import Trait
@@ -35,8 +35,6 @@ class TextRules:
     ----------
     unspaced
         The text is in a script without spaces, so even a line with none of that is foreign.
-    plain
-        Marks and invisible characters are letters like any other, as version 1 checkpoints assume.
     whole
         Words that are cut out wherever they stand, the longest first.
     """
@@ -48,7 +46,6 @@ class TextRules:
     patterns: Sequence[str] = ()
     letters: Sequence[str] = ()
     unspaced: bool = False
-    plain: bool = False
     whole: Sequence[str] = ()
 
     def __post_init__(self) -> None:
@@ -103,18 +100,29 @@ class TextRules:
                 written.isolate(known, (m.span() for m in scripts.ADDRESS.finditer(written.text)))
             for pattern in self.patterns:
                 written.isolate(known, _matches(pattern, written.text))
-            if self.whole and not self.plain:
+            if self.whole:
                 written.isolate(known, self._whole_words(written.text.translate(_NARROW)))
-        if present & _MARK and not self.plain:
-            known[:-1][traits.take(units[1:]) & _MARK != 0] = JOIN
+        if present & _MARK:
+            self._attach_marks(known, traits.take(units))
         known[gaps] = BREAK
         return known
 
+    def is_unit(self, piece: str) -> bool:
+        """Whether a piece of text that is no space can be seen, and so is a unit."""
+        return bool(piece.strip(JOINERS + ZERO_WIDTH_SPACE))
+
+    def _attach_marks(self, known: Array, traits: Array) -> None:
+        """No word begins with a combining mark."""
+        known[:-1][traits[1:] & _MARK != 0] = JOIN
+
     @cached_property
     def _first_rules(self) -> tuple[int, int, bool, bool]:
-        marks = (Trait.PUNCTUATION | Trait.TSHEG * self.plain) * self.punctuation
-        held = Trait.TSHEG * (self.punctuation and not self.plain)
-        return int(marks), int(held), "syllables" in self.rules, "numbers" in self.rules
+        set_apart, held = self._punctuation_traits() if self.punctuation else (0, 0)
+        return int(set_apart), int(held), "syllables" in self.rules, "numbers" in self.rules
+
+    def _punctuation_traits(self) -> tuple[int, int]:
+        """Those of the units that stand alone, and of those that stay with the unit before."""
+        return Trait.PUNCTUATION, Trait.TSHEG
 
     @cached_property
     def _searched(self) -> int:

@@ -9,7 +9,6 @@ import numpy as np
 
 from segmenter.arrays import Array, offsets_of
 from segmenter.corpus.characters import (
-    JOINERS,
     ZERO_WIDTH_SPACE,
     all_stand_alone,
     code_points,
@@ -66,7 +65,7 @@ class Alphabet(dict[str, int]):
     def __missing__(self, piece: str) -> int:
         if not piece.strip():
             self[piece] = _GAP
-        elif self.known.rules.plain or piece.strip(JOINERS + ZERO_WIDTH_SPACE):
+        elif self.known.rules.is_unit(piece):
             self[piece] = self.id_of(nfc(piece))
         else:
             self[piece] = _UNSEEN_GAP if ZERO_WIDTH_SPACE in piece else _JOINER

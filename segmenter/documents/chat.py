@@ -1,20 +1,24 @@
 """CHAT transcripts: the words that were said, without codes or retracings, or a `%pho` tier."""
 
 import re
-from itertools import count
+from collections.abc import Sequence
 from pathlib import Path
 
 from segmenter.corpus.characters import is_punctuation
 from segmenter.corpus.lines import NOT_TEXT, advice
-from segmenter.documents.document import Document, Findings, line_end, optional
+from segmenter.documents import added_lines
+from segmenter.documents.added_lines import MARKS, AddedLines
+from segmenter.documents.document import AnnotatedDocument, Layout, line_end, optional
 from segmenter.documents.sentence import Sentence
 from segmenter.errors import InputError
 
 _MAIN = "words"
+_OURS = "%x"
+_NO_MARKS = "0"  # a tier may not be empty, and this is how CHAT says that there is nothing
 _SOUNDS = (".wav", ".mp3", ".mp4")
 
 
-class Chat(Document):
+class Chat(AnnotatedDocument):
     suffix = ".cha"
 
     def _read(self) -> None:
@@ -61,21 +65,47 @@ class Chat(Document):
             self.sentences.append(
                 Sentence(said, None, "", each.participant, each.tiers.get("%eng"), times)
             )
+        self.tiers = {name for each in utterances for name in each.tiers}
+        if added := AddedLines.to_read(_OURS, self.tiers):
+            lines = [
+                {role: each.tiers.get(added.name(role), "") for role in added.present}
+                for each in utterances
+            ]
+            added_lines.read_into(self.sentences, lines, added, self.path)
         media = re.findall(r"(?m)^@Media:\s*([^,\n/]+)", text)
         self.recordings = [
             Path(self.path).parent / (name + end) for name in media for end in _SOUNDS
         ]
 
-    def written(self, found: Findings, destination: Path) -> bytes:
+    def _rows_after(self, start: int) -> list[int]:
+        """Those that go on with the utterance at that row, and those of its dependent tiers."""
+        end = start + 1
+        while end < len(self.lines) and self.lines[end][0] in "%\t":
+            end += 1
+        return list(range(start + 1, end))
+
+    def _written(
+        self, sentences: Sequence[Sentence | None], destination: Path, layout: Layout
+    ) -> bytes:
+        added = AddedLines.to_write(_OURS, self.tiers, layout)
+        roles = added.roles_for(sentences, layout)
+        names = tuple(f"{added.name(role)}:" for role in roles)
         lines, end = list(self.lines), line_end(self.lines)
-        for level, values in found.as_lines().items():
-            names = (f"%x{level}{k if k > 1 else ''}:" for k in count(1))
-            name = next(
-                name for name in names if not any(line.startswith(name) for line in self.lines)
-            )
-            for row, value in zip(self.starts, values, strict=True):
-                while self.lines[row + 1 : row + 2] and self.lines[row + 1][0] in "%\t":
-                    row += 1
+        for start, old, new in zip(self.starts, self.sentences, sentences, strict=True):
+            if not new or not (layout.levels or new.tokens != old.tokens):
+                continue
+            last, is_ours = start, False
+            for last in self._rows_after(start):
+                if lines[last][0] == "%":
+                    is_ours = lines[last].startswith(names)
+                if is_ours:
+                    lines[last] = ""
+            if lines[last] and lines[last][-1] not in "\r\n":
+                lines[last] += end
+            for role, name in zip(roles, names, strict=True):
+                value = added_lines.line_for(role, new, layout)
+                if role == MARKS and not value and new.all_tokens:
+                    value = _NO_MARKS
                 if value:
-                    lines[row] += end * (lines[row][-1] not in "\r\n") + f"{name}\t{value}{end}"
+                    lines[last] += f"{name}\t{value}{end}"
         return self._encoded(lines)

@@ -46,21 +46,23 @@ class Style:
 
         return cls(apart or 2 * padded >= len(done), apart, max(interlinear.WIDTHS, key=agreement))
 
-    def lines(self, words: Sequence[Word]) -> dict[str, str]:
-        """By role, the words first."""
-        lines = dict.fromkeys(("words", *_PARTS), "")
+    def lines(self, words: Sequence[Word], marks: Sequence[str]) -> dict[str, str]:
+        """By role, the words first and their marks last."""
+        lines = dict.fromkeys(("words", *_PARTS, "marks"), "")
         cells = [self._cells(word) for word in words]
         used = {role for each in cells for role in _PARTS if any(each[role])}
         # Only columns can show that an item is missing, or has a space in it.
         items = (item for each in cells for role in used for item in each[role])
         pad = self.is_aligned or any(not item or " " in item for item in items)
-        for word, own in zip(words, cells, strict=True):
+        for word, mark, own in zip(words, marks, cells, strict=True):
             widths = [max(map(self.width, column)) for column in zip(*own.values(), strict=True)]
             row = {role: " ".join(map(self._padded, own[role], widths)) for role in own}
-            row["words"] = word.text
+            row["words"], row["marks"] = word.text, mark
             widest = max(map(self.width, row.values()))
             for role, text in row.items():
                 lines[role] += (self._padded(text, widest) if pad else text.rstrip()) + " "
+        if not pad:
+            lines["marks"] = " ".join(filter(None, marks))
         return {role: line.rstrip() for role, line in lines.items()}
 
     def _cells(self, word: Word) -> dict[str, list[str]]:

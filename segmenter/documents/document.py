@@ -1,21 +1,21 @@
-"""What the formats of users' own files share."""
+"""What all formats share, and what those share that keep a text beside other fields."""
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
-from segmenter.corpus.characters import nfc
-from segmenter.corpus.lines import MAX_CORPUS, explaining
-from segmenter.documents.interlinear import line_of
+from segmenter.corpus.alignment import bare, unspaced
+from segmenter.corpus.characters import is_punctuation, nfc
+from segmenter.corpus.lines import MAX_CORPUS, Line, explaining
+from segmenter.documents.interlinear import plain_letters
 from segmenter.documents.options import ReadOptions
-from segmenter.documents.sentence import Sentence
-from segmenter.errors import InputError
+from segmenter.documents.sentence import Guess, Sentence, Word, without_guessed_categories
+from segmenter.errors import InputError, warn
 
 PAUSE = "<p:>"
 # The usual names of the text's tier, marker or column, and of those with more about it.
@@ -29,62 +29,115 @@ USUAL = {
 }
 
 
-def _guessed_words(sentence: Sentence) -> str:
-    return " ".join(w.text for w in sentence.all_tokens if any(m.guessed for m in w.morphemes))
+class Example(NamedTuple):
+    """What a model may see of a sentence, and the sentence with its true words, if known."""
+
+    sentence: Sentence
+    gold: Sentence | None = None
+
+    @classmethod
+    def hiding(cls, gold: Sentence) -> "Example":
+        """The spaces of `gold` are the truth, so nothing else may tell the model of its words."""
+        return cls(replace(gold, text=unspaced(gold.text), tokens=None), gold)
+
+    @property
+    def line(self) -> Line:
+        return self.sentence.line
 
 
 @dataclass(frozen=True)
-class Findings:
-    """What a run has for each sentence of a file, or None for one that it left out.
+class Layout:
+    """The `levels` that a run has filled, for which a copy may get fields of its own. With none,
+    the file is the user's own, and gains only the fields that it needs."""
 
-    A segmenter has `lines` too, by level, and adds fields of its own. Without those, the
-    sentences' analyses fill in the user's fields.
-    """
+    levels: tuple[str, ...] = ()
+    separator: str = " "
 
-    sentences: Sequence[Sentence | None]
-    lines: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
+    @property
+    def is_segmenters(self) -> bool:
+        return bool(self.levels) and "glosses" not in self.levels
 
-    def as_lines(self) -> Mapping[str, Sequence[str | None]]:
-        """For a format that can only add fields of its own, with a line in each."""
-        if self.lines or not any(self.sentences):
-            return self.lines
-        columns: dict[str, Callable[[Sentence], str]] = {
-            "morphemes": partial(line_of, part="form"),
-            "glosses": partial(line_of, part="gloss"),
-            "unchecked": _guessed_words,
-        }
-        return {k: [each and line(each) for each in self.sentences] for k, line in columns.items()}  # type: ignore[misc]
+
+SAVING, GLOSSING = Layout(), Layout(("morphemes", "glosses"))
 
 
 class Document(ABC):
-    """Attributes
+    """One file.
+
+    Attributes
     ----------
+    suffix
+        That of a copy.
     recordings
         Where the file says that they are, which may be nowhere.
     """
 
     suffix: str
-    sentences: list[Sentence]
     recordings: Sequence[Path] = ()
+
+    def __init__(self, path: str, options: ReadOptions) -> None:
+        self.path, self.options = path, options
+
+    @abstractmethod
+    def examples(self) -> Iterator[Example]: ...
+
+    @abstractmethod
+    def written(
+        self, sentences: Sequence[Sentence | None], destination: Path, layout: Layout = SAVING
+    ) -> bytes:
+        """The file with these sentences for its own, to lie at `destination`. None leaves one as
+        it is."""
+
+
+class AnnotatedDocument(Document):
+    """A file in which the text is one field among others, and which can hold analyses."""
+
+    sentences: list[Sentence]
     kind: ClassVar[str] = "tier"
 
     def __init__(
         self, path: str, options: ReadOptions, encoding_key: str = "data.encoding"
     ) -> None:
-        self.path, self.options, self.encoding_key = path, options, encoding_key
+        super().__init__(path, options)
+        self.encoding_key = encoding_key
         with explaining(path, options.encoding, self.encoding_key), open(path, "rb") as file:
             # Kept, so that the copy is of what was read even if the file changes meanwhile.
             self.data = b"" if Path(path).stat().st_size > 4 * MAX_CORPUS else file.read()
         if not self.data:
             raise InputError(f"{path} is empty, or past the limit of {4 * MAX_CORPUS:,} bytes")
         self._read()
+        for row, sentence in enumerate(self.sentences):
+            sentence.row = row
+            sentence.reference = sentence.id
+            _credit_cuts(sentence)
+        self._warn_of_stale_words()
 
     @abstractmethod
     def _read(self) -> None: ...
 
     @abstractmethod
-    def written(self, found: Findings, destination: Path) -> bytes:
-        """A copy with the findings added, that is to lie at `destination`."""
+    def _written(
+        self, sentences: Sequence[Sentence | None], destination: Path, layout: Layout
+    ) -> bytes: ...
+
+    def examples(self) -> Iterator[Example]:
+        make = Example.hiding if self.options.spaces == "gold" else Example
+        return map(make, self.sentences)
+
+    def written(
+        self, sentences: Sequence[Sentence | None], destination: Path, layout: Layout = SAVING
+    ) -> bytes:
+        if not any(map(_has_own_categories, self.sentences)):
+            sentences = [each and _without_guessed_categories(each) for each in sentences]
+        return self._written(sentences, destination, layout)
+
+    def _warn_of_stale_words(self) -> None:
+        stale = [each for each in self.sentences if _lacks_guessed_words(each)]
+        if stale:
+            warn(
+                f"{self.path}: in {len(stale):,} sentences, such as {stale[0].label} "
+                f"({stale[0].text[:40]!r}), the words differ from the text: correct the words too"
+            )
 
     @property
     def _codec(self) -> str:
@@ -134,6 +187,36 @@ class Document(ABC):
             if wanted and not matching(wanted, names):
                 listed = ", ".join(dict.fromkeys(names))[:300]
                 raise InputError(f"data.tiers.{role}: {self.path} has no {wanted!r}, but {listed}")
+
+
+def _credit_cuts(sentence: Sentence) -> None:
+    """Words that are more than the spaces of the text are a person's, unless they are marked."""
+    words = sentence.tokens or ()
+    lettered = [word for word in words if not is_punctuation(word.text)]
+    has_marked_cuts = any(word.guessed for word in words)
+    if has_marked_cuts or len(lettered) > len(sentence.text.split()):
+        sentence.tokens = tuple(replace(word, cut_by_person=not word.guessed) for word in words)
+
+
+def _has_own_categories(sentence: Sentence) -> bool:
+    morphemes = (each for word in sentence.tokens or () for each in word.morphemes)
+    return any(each.category and not each.guessed & Guess.CATEGORY for each in morphemes)
+
+
+def _without_guessed_categories(sentence: Sentence) -> Sentence:
+    if sentence.tokens is None:
+        return sentence
+    return replace(sentence, tokens=tuple(map(without_guessed_categories, sentence.tokens)))
+
+
+def _lacks_guessed_words(sentence: Sentence) -> bool:
+    """Whether the text has been corrected, and the words that bear our guesses have not."""
+
+    def is_lacking(word: Word) -> bool:
+        return plain_letters(word.text) not in bare(sentence.text).casefold()
+
+    guessed = (word for word in sentence.tokens or () if word.has_guess)
+    return any(is_lacking(word) for word in guessed if not is_punctuation(word.text))
 
 
 def _role_part(name: str) -> str:

@@ -1,16 +1,16 @@
-"""FLEx's interlinear texts. Its own `analysisStatus` tells guesses from approved analyses."""
+"""FLEx's interlinear texts. A guess has FLEx's own `analysisStatus`, and our mark in a note."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from segmenter.corpus.characters import is_punctuation
-from segmenter.documents import guesses, interlinear, xml_files
-from segmenter.documents.document import Document, Findings, one_line
-from segmenter.documents.sentence import Guess, Morpheme, Sentence, Word
+from segmenter.documents import guesses, interlinear, old_guesses, xml_files
+from segmenter.documents.document import AnnotatedDocument, Layout, one_line
+from segmenter.documents.sentence import Guess, Morpheme, Pending, Sentence, Word, as_checked
 from segmenter.documents.xml_files import Element, insert, new, text_of
 
-_STATUS, _OURS = "analysisStatus", "guessByStatisticalAnalysis"
+_STATUS, _OURS, _APPROVED = "analysisStatus", "guessByStatisticalAnalysis", "humanApproved"
 _NOTE = f"{guesses.NAME}: "
 _ITEMS = (("gls", "gloss", Guess.GLOSS), ("msa", "category", Guess.CATEGORY))
 
@@ -56,13 +56,44 @@ def _word(element: Element) -> Word:
     return Word(_value(element, "txt", "punct"), tuple(map(_morpheme, _morphs(element))))
 
 
+def _unflagged(word: Word) -> Word:
+    morphemes = tuple(replace(each, guessed=Guess.NOTHING) for each in word.morphemes)
+    return replace(word, morphemes=morphemes)
+
+
+def _with_status(word: Word, element: Element) -> Word:
+    """A guess that FLEx made may be replaced. One of ours that has lost its mark may be edited."""
+    holder = element.find("morphemes")
+    if holder is None:
+        return word
+    if holder.get(_STATUS) == _APPROVED and any(m.guessed & Guess.FORM for m in word.morphemes):
+        return as_checked(word)  # in FLEx, which leaves our note as it is
+    if any(each.guessed for each in word.morphemes):
+        return word
+    flagged = replace(word, morphemes=_word(element).morphemes)
+    if any(each.get(_STATUS) == _OURS for each in element.iter()):
+        return replace(flagged, pending=Pending.EDITED)
+    return flagged
+
+
 def _note(phrase: Element) -> Element | None:
     return next(
         (e for e in phrase.iterfind("item[@type='note']") if text_of(e).startswith(_NOTE)), None
     )
 
 
-class FlexText(Document):
+def _keeping_analyses(words: tuple[Word, ...], old: tuple[Word, ...]) -> tuple[Word, ...]:
+    """A segmenter's morphemes go only to words that have none."""
+    if [word.text for word in words] != [word.text for word in old]:
+        return words
+    pairs = zip(words, old, strict=True)
+    return tuple(
+        before if before.morphemes else replace(before, morphemes=word.morphemes)
+        for word, before in pairs
+    )
+
+
+class FlexText(AnnotatedDocument):
     suffix = ".flextext"
 
     def _phrases(self) -> tuple[Element, list[Element]]:
@@ -72,6 +103,15 @@ class FlexText(Document):
     def _read(self) -> None:
         root, phrases = self._phrases()
         self.sentences = list(map(self._sentence, phrases))
+        notes = [text_of(_note(each)).removeprefix(_NOTE) for each in phrases]
+        marks = [
+            guesses.marks_in(note) + old_guesses.marks_in_note(note, row, self.sentences)
+            for row, note in enumerate(notes)
+        ]
+        guesses.marked(self.sentences, marks)
+        for phrase, sentence in zip(phrases, self.sentences, strict=True):
+            if sentence.tokens:
+                sentence.tokens = tuple(map(_with_status, sentence.tokens, _words(phrase)))
         places = (each.get("location", "").replace("\\", "/") for each in root.iter("media"))
         self.recordings = [
             Path(self.path).parent / name for each in places if (name := each.rpartition("/")[2])
@@ -79,7 +119,7 @@ class FlexText(Document):
 
     @staticmethod
     def _sentence(phrase: Element) -> Sentence:
-        words = guesses.noted(list(map(_word, _words(phrase))) or None, text_of(_note(phrase)))
+        words = tuple(map(_unflagged, map(_word, _words(phrase)))) or None
         text = _value(phrase, "txt") or " ".join(word.text for word in words or ())
         times = [phrase.get(f"{edge}-time-offset", "") for edge in ("begin", "end")]
         span = (
@@ -94,13 +134,18 @@ class FlexText(Document):
             span,
         )
 
-    def written(self, found: Findings, destination: Path) -> bytes:
+    def _written(
+        self, sentences: Sequence[Sentence | None], destination: Path, layout: Layout
+    ) -> bytes:
         root, phrases = self._phrases()
         own, other = (root.xpath(f"(//item[@type='{kind}']/@lang)[1]") for kind in ("txt", "gls"))
         writer = _Writer(own[0] if own else "und", other[0] if other else "en")
-        for phrase, old, sentence in zip(phrases, self.sentences, found.sentences, strict=True):
+        for phrase, old, sentence in zip(phrases, self.sentences, sentences, strict=True):
             if sentence and sentence.tokens and sentence.tokens != old.tokens:
-                writer.fill(phrase, old.text, sentence.tokens, only_missing=bool(found.lines))
+                words = sentence.tokens
+                if layout.is_segmenters:
+                    words = _keeping_analyses(words, old.all_tokens)
+                writer.fill(phrase, old.text, words)
         return xml_files.serialised(root)
 
 
@@ -122,35 +167,21 @@ class _Writer:
             item.attrib.pop(_STATUS, None) if _is_guess(item) else None
             item.attrib.update({_STATUS: _OURS} if guessed else {})
 
-    def fill(self, phrase: Element, text: str, words: Sequence[Word], only_missing: bool) -> None:
+    def fill(self, phrase: Element, text: str, words: Sequence[Word]) -> None:
         old = _words(phrase)
         if [_value(each, "txt", "punct") for each in old] != [word.text for word in words]:
             # Words may be cut anew only if they are no more than FLEx's own cut at the spaces.
             if any(len(each) > 1 and not _is_guess(each.find("morphemes")) for each in old):
                 return
             self._cut(phrase, text, words)
-            if (note := _note(phrase)) is not None:
-                phrase.remove(note)
-            has_note = True
-        else:
-            has_note = (note := _note(phrase)) is not None
-            phrase.remove(note) if has_note else None
+        if (note := _note(phrase)) is not None:
+            phrase.remove(note)
         for element, word in zip(_words(phrase), words, strict=True):
-            if (
-                _item(element, "txt") is not None
-                and word.morphemes
-                and not (only_missing and _morphs(element))
-            ):
+            if _item(element, "txt") is not None:
                 self._analyse(element, word)
-        if has_note and any(word.guessed for word in words):
-            insert(
-                phrase,
-                new(
-                    "item",
-                    {"type": "note", "lang": self.gloss_language},
-                    _NOTE + guesses.note(words),
-                ),
-            )
+        if marks := guesses.line_of_marks(words):
+            kind = {"type": "note", "lang": self.gloss_language}
+            insert(phrase, new("item", kind, _NOTE + marks))
 
     def _cut(self, phrase: Element, text: str, words: Sequence[Word]) -> None:
         self._set(phrase, "txt", text)
@@ -166,9 +197,10 @@ class _Writer:
         if _word(element).morphemes == word.morphemes:
             return
         holder = element.find("morphemes")
-        if [each.form for each in _word(element).morphemes] != [
-            each.form for each in word.morphemes
-        ]:
+        if not word.morphemes:
+            element.remove(holder)
+            return
+        if interlinear.joined(_word(element), "form") != interlinear.joined(word, "form"):
             element.remove(holder) if holder is not None else None
             insert(element, holder := new("morphemes"), _item(element, "txt").getnext())  # type: ignore[union-attr]
             for form in interlinear.pieces(word, "form"):

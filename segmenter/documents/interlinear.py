@@ -4,14 +4,17 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 from segmenter.corpus.alignment import bare
-from segmenter.corpus.characters import is_punctuation
+from segmenter.corpus.characters import is_punctuation, nfc, unpunctuated
 from segmenter.documents.sentence import Morpheme, Sentence, Word
 
 _MARKS = "-=~"
+MISSING = "?"  # stands for a value on a line that has no columns to leave empty
+_ONE_MARK = str.maketrans("=~", "--")
 # Ways to count columns: Toolbox itself counts bytes, and editors give a mark no room.
 WIDTHS: tuple[Callable[[str], int], ...] = (
     len,
@@ -31,7 +34,7 @@ def _unmarked(text: str) -> tuple[str, str, str]:
 def morpheme(form: str, gloss: str | None = None, category: str | None = None) -> Morpheme:
     lead, form, trail = _unmarked(form.strip())
     gloss, category = (_unmarked((each or "").strip())[1] or None for each in (gloss, category))
-    return Morpheme(form, gloss, category, lead, trail)
+    return Morpheme(form, gloss, None if category == MISSING else category, lead, trail)
 
 
 def _cut(text: str, marks: str) -> list[str]:
@@ -55,8 +58,12 @@ def word_of(text: str, items: Iterable[tuple[str, str | None, str | None]]) -> W
     """`items` are forms, each with its gloss and its category."""
     morphemes, unpaired = list[Morpheme](), list[str]()
     for form, gloss, category in items:
-        morphemes += (own := morphemes_of(form, gloss, category) if form.strip() else [])
-        unpaired += [gloss] if gloss and not (own and own[0].gloss) else []
+        if form == MISSING and gloss in (None, "", MISSING) and not is_punctuation(text):
+            continue
+        found = morphemes_of(form, gloss, category) if form.strip() else []
+        morphemes += found
+        if gloss and gloss != MISSING and not (found and found[0].gloss):
+            unpaired.append(gloss)
     return Word(text, tuple(morphemes), unpaired=" ".join(unpaired) or None)
 
 
@@ -77,8 +84,28 @@ def joined(word: Word, part: str, space: str = ".") -> str:
         return (word.unpaired or "") if part == "gloss" else ""
     marks = [a.trail or b.lead or "-" * needs_mark(a, b) for a, b in pairwise(word.morphemes)]
     ends = zip(values, [*marks, word.morphemes[-1].trail], strict=True)
-    items = (space.join((value or "?").split()) + mark for value, mark in ends)
+    items = (space.join((value or MISSING).split()) + mark for value, mark in ends)
     return word.morphemes[0].lead + "".join(items)
+
+
+@lru_cache(maxsize=2**16)
+def plain_letters(text: str) -> str:
+    """What stays of a word when it gets a capital, or a stop after it."""
+    return unpunctuated(bare(text)).casefold()
+
+
+def outline(word: Word) -> tuple[str, str, str]:
+    """Its forms, glosses and categories, the same however a format has laid them out."""
+    forms, glosses, categories = (nfc(joined(word, part)) for part in ("form", "gloss", "category"))
+    if word.unpaired and glosses != word.unpaired:
+        glosses += f" {word.unpaired}"
+    if not glosses.strip(MISSING + _MARKS):
+        glosses = ""
+        # A segmenter's line has the punctuation of the text, and its morphemes have none.
+        forms = "" if is_punctuation(forms) else unpunctuated(forms)
+    if not categories.strip(MISSING + _MARKS):
+        categories = ""
+    return forms, glosses.translate(_ONE_MARK), categories.translate(_ONE_MARK)
 
 
 def line_of(sentence: Sentence, part: str) -> str:
@@ -89,7 +116,7 @@ def line_of(sentence: Sentence, part: str) -> str:
         w for w in sentence.all_tokens if w.morphemes or w.unpaired or not is_punctuation(w.text)
     ]
     items = [joined(word, part) for word in words]
-    return " ".join(item or "?" for item in items) if any(items) else ""
+    return " ".join(item or MISSING for item in items) if any(items) else ""
 
 
 def record(sentence: Sentence) -> str:

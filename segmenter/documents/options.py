@@ -1,11 +1,14 @@
 """The `data` keys that say how a file is read."""
 
 import dataclasses
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from segmenter.corpus.lines import ENCODING
+from segmenter.errors import InputError
+from segmenter.storage import PathLike
 
 
 def key(default: Any = None, *, path: bool = False, **limits: str) -> Any:
@@ -51,6 +54,19 @@ class ReadOptions:
     speakers: Any = key([], tasks="segment gloss")
     skip_speakers: Any = key([], tasks="segment gloss")
     phonemes: str | None = key(tasks="segment")
+
+    @classmethod
+    def given(cls, path: PathLike, keys: Mapping[str, Any], caller: str) -> "ReadOptions":
+        """From the keywords of a call in Python, which must all be known."""
+        known = vars(cls())
+        unknown = [*keys.keys() - known]
+        unknown += [f"tiers.{key}" for key in keys.get("tiers", {}) if key not in vars(TierNames())]
+        if unknown:
+            raise InputError(
+                f"{unknown[0]} is not a key of {caller}, which has: {', '.join(known)}"
+            )
+        paths = {"path": os.fspath(path), "gold": keys.get("gold") and os.fspath(keys["gold"])}
+        return cls.of({**keys, **paths})
 
     @classmethod
     def of(cls, keys: Mapping[str, Any]) -> "ReadOptions":

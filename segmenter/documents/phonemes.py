@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 
 from segmenter.corpus.characters import is_punctuation, nfc, unpunctuated, words_of
-from segmenter.documents.document import optional
-from segmenter.documents.plain import Example
+from segmenter.documents.document import Example, optional
+from segmenter.documents.sentence import Sentence
 from segmenter.documents.syllables import Phonemes, onsets_of, syllables
 from segmenter.errors import InputError, warn
 
@@ -78,10 +78,11 @@ class Transcriber:
 
     def transcribed(self, examples: Iterable[Example], unit: str) -> Iterator[Example]:
         """With their words as gold."""
-        given = [(each.sentence, _spelled(each.gold or each.sentence.text)) for each in examples]
+        given = [(each.sentence, _spelled((each.gold or each.sentence).text)) for each in examples]
         self._learn(word for _, words in given for word in words)
         forms = self._syllables if unit == "syllable" else self._phonemes
         for sentence, words in given:
             units = tuple(part for word in words for part in forms[word])
             gold = " ".join("".join(forms[word]) for word in words if forms[word])
-            yield Example(replace(sentence, text="".join(units), tokens=None, units=units), gold)
+            spoken = replace(sentence, text="".join(units), tokens=None, units=units)
+            yield Example(spoken, Sentence(gold))

@@ -1,45 +1,81 @@
-"""The formats of text to segment, that have a sentence a line."""
+"""The formats of text to segment that hold no analyses, and are read line by line."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
+from pathlib import Path
 
 from segmenter.corpus.alignment import unspaced
 from segmenter.corpus.characters import graphemes
-from segmenter.corpus.lines import Line
+from segmenter.documents import added_lines, tagged
+from segmenter.documents.document import SAVING, Document, Example, Layout
+from segmenter.documents.options import ReadOptions
 from segmenter.documents.sentence import Sentence
 from segmenter.documents.tagged import surface_sentences, surface_tokens
 from segmenter.errors import InputError
 
 UNIT_FORMATS = ("wordseg", "prepared")
+FORMATS = ("text", "boundaries", *UNIT_FORMATS, "conllu", "tagged")
 _MARKS = str.maketrans("01", "\0 ")
 _MARKER = re.compile(r"\\\w+(\s|$)")
 
 
-class Example(NamedTuple):
-    """What the model may see of a sentence, and its gold words with spaces between, if known."""
+class PlainDocument(Document):
+    """It is read anew for each pass, by `read_lines`, and so may be of any size."""
 
-    sentence: Sentence
-    gold: str | None
+    suffix = ".txt"
 
-    @property
-    def line(self) -> Line:
-        return self.sentence.line
+    def __init__(
+        self, path: str, options: ReadOptions, form: str, read_lines: Callable[[str], Iterable[str]]
+    ) -> None:
+        super().__init__(path, options)
+        self.form, self._read_lines = form, read_lines
+
+    def examples(self) -> Iterator[Example]:
+        for row, example in enumerate(self._examples()):
+            example.sentence.row = row
+            yield example
+
+    def _examples(self) -> Iterator[Example]:
+        path, options, lines = self.path, self.options, self._read_lines(self.path)
+        match self.form:
+            case "text":
+                if options.format != "text":
+                    lines = prose(lines, path, "set data.format to {}, or else to text")
+                return spaced_gold(lines) if options.spaces == "gold" else plain(lines)
+            case "prepared":
+                return prepared(lines, path)
+            case "wordseg":
+                return wordseg(lines, path, options.unit)
+            case "boundaries":
+                bits = str(options.gold)
+                examples = boundaries(lines, path, self._read_lines(bits), bits)
+            case "conllu" if options.spaces == "symbol":
+                return plain(tagged.surface_text(lines, path))
+            case "conllu":
+                examples = conllu(lines, path)
+            case _:
+                pairs = tagged.word_tag_lines(lines, path)
+                examples = from_words([word for word, _ in sentence] for sentence in pairs)
+        if options.spaces == "symbol":
+            return plain(each.gold.text for each in examples if each.gold)
+        return examples
+
+    def written(
+        self, sentences: Sequence[Sentence | None], destination: Path, layout: Layout = SAVING
+    ) -> bytes:
+        """A line a sentence, with the first of the levels."""
+        if not layout.levels:
+            raise InputError(f"{self.path} is plain text, which has no place for analyses")
+        lines = (
+            added_lines.line_for(layout.levels[0], each, layout) if each else ""
+            for each in sentences
+        )
+        return "".join(f"{line}\n" for line in lines).encode()
 
 
 def plain(lines: Iterable[str]) -> Iterator[Example]:
-    return (Example(Sentence(line), None) for line in lines)
-
-
-def without_gold(sentence: Sentence) -> Example:
-    return Example(sentence, None)
-
-
-def hiding_gold(sentence: Sentence) -> Example:
-    """Its spaces are the gold, so nothing else may tell the model of its words."""
-    return Example(replace(sentence, text=unspaced(sentence.text), tokens=None), sentence.text)
+    return (Example(Sentence(line)) for line in lines)
 
 
 def prose(lines: Iterable[str], name: str, advice: str) -> Iterator[str]:
@@ -75,7 +111,7 @@ def is_conllu(name: str) -> bool:
 
 
 def spaced_gold(lines: Iterable[str]) -> Iterator[Example]:
-    return (Example(Sentence(unspaced(line)), line) for line in lines)
+    return (Example(Sentence(unspaced(line)), Sentence(line)) for line in lines)
 
 
 def prepared(lines: Iterable[str], name: str) -> Iterator[Example]:
@@ -83,7 +119,7 @@ def prepared(lines: Iterable[str], name: str) -> Iterator[Example]:
     for number, line in enumerate(lines, 1):
         if ";eword" in line:
             raise InputError(f"{name}, line {number} has ;eword tags: set data.format=wordseg")
-        yield Example(Sentence.of(line.split()), None)
+        yield Example(Sentence.of(line.split()))
 
 
 def boundaries(
@@ -93,7 +129,7 @@ def boundaries(
     digit_lines = ((number, unspaced(line)) for number, line in enumerate(bits, 1) if line.strip())
     for row, line in enumerate(map(unspaced, lines), 1):
         if not line:
-            yield Example(Sentence(""), "")
+            yield Example(Sentence(""), Sentence(""))
             continue
         number, digits = next(digit_lines, (0, ""))
         if not digits:
@@ -111,7 +147,7 @@ def boundaries(
             raise InputError(f"{where} must end in 1, as a sentence ends with a word")
         marked = [""] * (2 * len(digits))
         marked[::2], marked[1::2] = characters, digits.translate(_MARKS)
-        yield Example(Sentence(line), "".join(marked).replace("\0", ""))
+        yield Example(Sentence(line), Sentence("".join(marked).replace("\0", "")))
     for number, _ in digit_lines:
         raise InputError(f"{bits_name}, line {number} is past the end of {name}")
 
@@ -119,7 +155,7 @@ def boundaries(
 def wordseg(lines: Iterable[str], name: str, unit: str) -> Iterator[Example]:
     for words in wordseg_words(lines, name, unit):
         units = [part for word in words for part in word]
-        yield Example(Sentence.of(units), " ".join(map("".join, words)))
+        yield Example(Sentence.of(units), Sentence(" ".join(map("".join, words))))
 
 
 def wordseg_words(lines: Iterable[str], name: str, unit: str) -> Iterator[list[list[str]]]:
@@ -146,10 +182,11 @@ def from_words(sentences: Iterable[list[str]]) -> Iterator[Example]:
 
 def conllu(lines: Iterable[str], name: str) -> Iterator[Example]:
     for words, comments in surface_sentences(lines, name):
-        gold, translation = _spaced(words), comments.get("text_en")
-        yield Example(
-            Sentence(unspaced(gold), None, comments.get("sent_id", ""), None, translation), gold
+        name = comments.get("sent_id", "")
+        gold = Sentence(
+            _spaced(words), id=name, translation=comments.get("text_en"), reference=name
         )
+        yield Example.hiding(gold)
 
 
 def _spaced(words: list[str]) -> str:

@@ -3,8 +3,8 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from enum import IntFlag
+from dataclasses import dataclass, field, replace
+from enum import IntFlag, StrEnum
 
 from segmenter.corpus.alignment import bare
 from segmenter.corpus.characters import ZERO_WIDTH_SPACE, is_punctuation, unpunctuated
@@ -12,13 +12,21 @@ from segmenter.corpus.lines import Line
 
 
 class Guess(IntFlag):
-    """The parts of a morpheme that this program proposed, and nobody has checked."""
+    """The parts of a morpheme that nobody has checked."""
 
     NOTHING = 0
     FORM = 1
     GLOSS = 2
     CATEGORY = 4
     STEM = 8  # in no lexicon; in a file, a star before its gloss says so
+
+
+class Pending(StrEnum):
+    """Why a word that a person may have written waits for a person. No guess replaces it."""
+
+    EDITED = "edited"  # a guess that is not, or may not be, as we wrote it
+    RESPELLED = "respelled"  # its letters have changed since it was checked
+    CONFLICT = "conflict"  # it was changed in two ways
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,18 +43,45 @@ class Morpheme:
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """`morphemes` is empty if they are not known. `guessed` says that its boundaries are ours.
-    `unpaired` is a gloss that does not pair up with its morphemes."""
+    """Attributes
+    ----------
+    morphemes
+        Empty if they are not known.
+    guessed
+        Whether its boundaries are unchecked.
+    unpaired
+        A gloss that does not pair up with its morphemes.
+    cut_by_person
+        Whether a person has said where it begins and ends. A space in the text says nothing.
+    tag, tag_guessed
+        A tagger's part of speech for the whole word, and whether that is unchecked.
+    """
 
     text: str
     morphemes: tuple[Morpheme, ...] = ()
     units: tuple[str, ...] | None = None
     guessed: bool = False
     unpaired: str | None = None
+    pending: Pending | None = None
+    cut_by_person: bool = field(default=False, compare=False)
+    tag: str | None = None
+    tag_guessed: bool = False
 
     @property
     def line(self) -> Line:
         return self.units or self.text
+
+    @property
+    def has_guess(self) -> bool:
+        """Whether its boundaries or any part of its morphemes are unchecked."""
+        return self.guessed or any(each.guessed for each in self.morphemes)
+
+    @property
+    def checked(self) -> bool:
+        """Whether it has an analysis, and a person has checked all of that."""
+        if self.has_guess or self.tag_guessed or self.pending:
+            return False
+        return bool(self.morphemes or self.unpaired or self.tag or self.cut_by_person)
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -56,7 +91,7 @@ class Sentence:
     tokens
         Its words and punctuation, if more is known of them than the spaces in `text`.
     id
-        The file's own, or else one that comes from the text and so outlives an edit elsewhere.
+        In a project, the project's own. Elsewhere the file's own, or one that comes from the text.
     times
         Its start and end in the recording, in seconds.
     units
@@ -67,6 +102,12 @@ class Sentence:
         What else its row of a table says.
     file
         Its file's name, where a corpus has several.
+    reference
+        What its file calls it, if anything.
+    row
+        Its index among its file's sentences.
+    revision
+        How many changes its project had when it was handed out.
     """
 
     text: str
@@ -79,6 +120,9 @@ class Sentence:
     unpaired: tuple[str, str] | None = None
     note: str = ""
     file: str = ""
+    reference: str = field(default="", compare=False)
+    row: int = field(default=0, compare=False, repr=False)
+    revision: int | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(cls, line: "Line | Sentence") -> "Sentence":
@@ -120,34 +164,99 @@ class Sentence:
             if word.units or not is_punctuation(word.text)
         ]
 
+    @property
+    def label(self) -> str:
+        """Where a person finds it, such as `story.toolbox t08.001`."""
+        return f"{self.file} {self.reference or self.row + 1}".strip()
+
+    @property
+    def is_glossed(self) -> bool:
+        """Whether a person has glossed any of it."""
+        morphemes = (each for word in self.tokens or () for each in word.morphemes)
+        return any(each.gloss and not each.guessed & Guess.GLOSS for each in morphemes)
+
+
+def is_analysed_otherwise(first: Sentence, second: Sentence) -> bool:
+    return (first.all_tokens, first.unpaired) != (second.all_tokens, second.unpaired)
+
 
 def as_given(word: Word) -> Word:
-    """Without anything that was guessed."""
-    if not any(each.guessed for each in word.morphemes):
+    """Without the guesses that are ours to replace."""
+    if word.pending or not any(each.guessed for each in word.morphemes):
         return word
     if any(each.guessed & Guess.FORM for each in word.morphemes):
-        return replace(word, morphemes=())
+        return replace(word, morphemes=(), unpaired=None)
     morphemes = (
         replace(
-            m,
-            gloss=None if m.guessed & Guess.GLOSS else m.gloss,
-            category=None if m.guessed & Guess.CATEGORY else m.category,
+            each,
+            gloss=None if each.guessed & Guess.GLOSS else each.gloss,
+            category=None if each.guessed & Guess.CATEGORY else each.category,
             guessed=Guess.NOTHING,
         )
-        for m in word.morphemes
+        for each in word.morphemes
+    )
+    return replace(word, morphemes=tuple(morphemes))
+
+
+def as_checked(word: Word) -> Word:
+    """With all its guesses accepted."""
+    if not (word.has_guess or word.pending or word.tag_guessed):
+        return word
+    return replace(
+        word,
+        morphemes=tuple(map(_accepted, word.morphemes)),
+        guessed=False,
+        pending=None,
+        cut_by_person=word.cut_by_person or word.guessed,
+        tag_guessed=False,
+    )
+
+
+def _accepted(morpheme: Morpheme) -> Morpheme:
+    gloss = morpheme.gloss
+    if gloss and morpheme.guessed & Guess.GLOSS and gloss.strip("*"):
+        gloss = gloss.removeprefix("*")
+    return replace(morpheme, gloss=gloss, guessed=Guess.NOTHING)
+
+
+def as_guessed(word: Word) -> Word:
+    """With all of its morphemes unchecked or, if it has none, its boundaries."""
+    if not word.morphemes:
+        return replace(word, guessed=True, cut_by_person=False)
+    morphemes = []
+    for each in word.morphemes:
+        parts = Guess.FORM
+        if each.gloss:
+            parts |= Guess.GLOSS
+        if each.category:
+            parts |= Guess.CATEGORY
+        morphemes.append(replace(each, guessed=parts))
+    return replace(word, morphemes=tuple(morphemes))
+
+
+def without_guessed_categories(word: Word) -> Word:
+    if word.pending or not any(each.guessed & Guess.CATEGORY for each in word.morphemes):
+        return word
+    morphemes = (
+        replace(each, category=None, guessed=each.guessed & ~Guess.CATEGORY)
+        if each.guessed & Guess.CATEGORY
+        else each
+        for each in word.morphemes
     )
     return replace(word, morphemes=tuple(morphemes))
 
 
 def identify(sentences: Iterable[Sentence]) -> list[Sentence]:
     """Each with an id that no other has. Twins are numbered from the second on."""
-    seen, found = Counter[str](), []
+    seen = Counter[str]()
+    identified = []
     for sentence in sentences:
         name = sentence.id or _digest(sentence.text)
         seen[name] += 1
-        name += f"#{seen[name]}" * (seen[name] > 1)
-        found.append(sentence if name == sentence.id else replace(sentence, id=name))
-    return found
+        if seen[name] > 1:
+            name += f"#{seen[name]}"
+        identified.append(sentence if name == sentence.id else replace(sentence, id=name))
+    return identified
 
 
 def _digest(text: str) -> str:

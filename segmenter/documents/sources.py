@@ -1,25 +1,22 @@
 """Reading files in the way that the `data` keys say."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
 from segmenter.corpus.alignment import unspaced
 from segmenter.corpus.characters import ZERO_WIDTH_SPACE
 from segmenter.corpus.lines import check_corpus, read_lines, stream_lines
-from segmenter.documents import marks, plain, projects, tagged
-from segmenter.documents.document import Document, Findings
+from segmenter.documents import folders, marks, plain, tagged
+from segmenter.documents.document import AnnotatedDocument, Document, Example, Layout
 from segmenter.documents.options import ReadOptions
 from segmenter.documents.phonemes import Transcriber
-from segmenter.documents.plain import UNIT_FORMATS, Example
+from segmenter.documents.plain import UNIT_FORMATS, PlainDocument
 from segmenter.documents.sentence import Sentence
 from segmenter.documents.tagged import TaggedSentence
 from segmenter.errors import InputError, InputWarning, check_choice
-
-_FORMATS = ("text", "boundaries", *UNIT_FORMATS, "conllu", "tagged", *projects.DOCUMENTS)
 
 
 def _names(given: object) -> set[str]:
@@ -28,6 +25,28 @@ def _names(given: object) -> set[str]:
         for each in (given if isinstance(given, list | tuple) else [given])
         if each is not None
     }
+
+
+def speaker_test(options: ReadOptions) -> Callable[[Sentence], bool]:
+    wanted, unwanted = _names(options.speakers), _names(options.skip_speakers)
+    if not (wanted or unwanted):
+        return bool
+
+    def is_wanted(sentence: Sentence) -> bool:
+        name = (sentence.speaker or "").lower()
+        return name not in unwanted and (name in wanted or not wanted)
+
+    return is_wanted
+
+
+def _annotated(documents: dict[str, Document]) -> list[AnnotatedDocument]:
+    return [each for each in documents.values() if isinstance(each, AnnotatedDocument)]
+
+
+def _named(example: Example, file: str) -> Example:
+    sentence = example.sentence
+    name = sentence.id and f"{file}:{sentence.id}"
+    return Example(replace(sentence, file=file, id=name), example.gold)
 
 
 class Sources:
@@ -70,12 +89,12 @@ class Sources:
     @cached_property
     def files(self) -> dict[str, str]:
         """Of `data.path`. A folder or a pattern does not give those that are for testing."""
-        files = projects.files_of(str(self.data.path), self.data)
+        files = folders.files_of(str(self.data.path), self.data)
         if not self.data.test or "" in files:
             return files
         test_options = replace(self.data, format=self.data.test_format or self.data.format)
         with warnings.catch_warnings(action="ignore", category=InputWarning):
-            tested = projects.files_of(self.data.test, test_options).values()
+            tested = folders.files_of(self.data.test, test_options).values()
         held_out = {Path(path).resolve() for path in tested}
         files = {name: path for name, path in files.items() if Path(path).resolve() not in held_out}
         if not files:
@@ -86,87 +105,29 @@ class Sources:
 
     @cached_property
     def documents(self) -> dict[str, Document]:
-        """Those of `files` in which the text is one field among others."""
-        forms = {name: projects.format_of(path, self.data) for name, path in self.files.items()}
-        found = {}
-        for name, form in forms.items():
-            check_choice("data.format", form, _FORMATS)
-            if form in projects.DOCUMENTS:
-                found[name] = projects.opened(self.files[name], form, self.data)
-            elif self.data.field is not None:
-                raise InputError(f"data.field needs data.format={', '.join(projects.DOCUMENTS)}")
-        check_corpus(
-            sum(len(s) for each in found.values() for s in each.sentences), str(self.data.path)
-        )
-        return found
+        """One for each of the `files`."""
+        documents = {name: self.document(path) for name, path in self.files.items()}
+        size = sum(len(each) for own in _annotated(documents) for each in own.sentences)
+        check_corpus(size, str(self.data.path))
+        return documents
 
-    def _speakers(self) -> Callable[[Sentence], bool]:
-        wanted, unwanted = _names(self.data.speakers), _names(self.data.skip_speakers)
-        there = {s.speaker for each in self.documents.values() for s in each.sentences if s.speaker}
-        for name in sorted((wanted | unwanted) - _names(list(there)))[:1]:
-            listed = ", ".join(sorted(there))[:300] or "not named"
-            raise InputError(f"{self.data.path} has no speaker {name!r}: its speakers are {listed}")
-        if not (wanted or unwanted):
-            return bool
-        return lambda s: (
-            (name := (s.speaker or "").lower()) not in unwanted and (name in wanted or not wanted)
-        )
+    def document(self, path: str) -> Document:
+        form = folders.format_of(path, self.data)
+        check_choice("data.format", form, (*plain.FORMATS, *folders.ANNOTATED))
+        self._check_keys(form)
+        if form in folders.ANNOTATED:
+            return folders.opened(path, form, self.data)
+        if self.data.field is not None:
+            raise InputError(f"data.field needs data.format={', '.join(folders.ANNOTATED)}")
+        return PlainDocument(path, self.data, form, self.lines)
 
-    def examples(self) -> Iterator[Example]:
-        """The sentences of all files, as one corpus."""
-        if self.transcriber:
-            return self.transcriber.transcribed(self._as_written(), self.data.unit)
-        return self._as_written()
-
-    def _as_written(self) -> Iterator[Example]:
-        is_wanted = self._speakers()
-        for name, path in self.files.items():
-            taken = self._taken[name] = bytearray()
-            for sentence, gold in self._examples(path, self.documents.get(name)):
-                taken.append(is_wanted(sentence))
-                if self.morphemes and gold and sentence.units is None and "-" in sentence.text:
-                    sentence = replace(sentence, text=unspaced(marks.levels(gold).words))
-                if name:
-                    sentence = replace(
-                        sentence, file=name, id=sentence.id and f"{name}:{sentence.id}"
-                    )
-                if taken[-1]:
-                    yield Example(sentence, gold)
-
-    @property
-    def has_copies(self) -> bool:
-        """Phonemes do not spell a file's own text, so they cannot be its words."""
-        return not self.transcriber and (bool(self.documents) or "" not in self.files)
-
-    def copies(self, found: Findings, stem: Path) -> Iterator[tuple[Path, bytes]]:
-        """Each file with the findings on its `examples`: at `stem` with the file's suffix, or in
-        a folder of that name. A file of lines gives the first of the findings' lines."""
-        sentences, lines = iter(found.sentences), {k: iter(v) for k, v in found.lines.items()}
-        for name, taken in self._taken.items():
-            own = Findings(
-                [next(sentences) if flag else None for flag in taken],
-                {k: [next(v) if flag else None for flag in taken] for k, v in lines.items()},
-            )
-            if document := self.documents.get(name):
-                path = stem / name if name else stem.with_suffix(document.suffix)
-                yield path, document.written(own, path)
-            else:
-                text = (
-                    line or "" for values in islice(own.as_lines().values(), 1) for line in values
-                )
-                yield (
-                    stem / (name + ".txt" * (not name.endswith(".txt"))),
-                    "".join(f"{line}\n" for line in text).encode(),
-                )
-
-    def _examples(self, path: str, document: Document | None) -> Iterator[Example]:
-        gold, spaces, form = self.data.gold, self.data.spaces, projects.format_of(path, self.data)
-        if (form == "boundaries") != bool(gold):
+    def _check_keys(self, form: str) -> None:
+        if (form == "boundaries") != bool(self.data.gold):
             raise InputError(
                 "data.format=boundaries and data.gold=FILE go together "
                 "(spaced gold is data.spaces=gold)"
             )
-        if form in UNIT_FORMATS and (spaces == "symbol" or self.data.digraphs):
+        if form in UNIT_FORMATS and (self.data.spaces == "symbol" or self.data.digraphs):
             raise InputError(
                 f"data.format={form} has its own units: no data.spaces=symbol or data.digraphs"
             )
@@ -174,28 +135,70 @@ class Sources:
             raise InputError(f"data.phonemes is for spelling, and data.format={form} has phones")
         if self.data.unit == "syllable" and form not in UNIT_FORMATS and not self.transcriber:
             raise InputError("data.unit=syllable needs data.format=wordseg, or data.phonemes")
-        if document:
-            return map(
-                plain.hiding_gold if spaces == "gold" else plain.without_gold, document.sentences
+
+    def _speakers(self) -> Callable[[Sentence], bool]:
+        """A test of whether a sentence is by a speaker who is wanted."""
+        chosen = _names(self.data.speakers) | _names(self.data.skip_speakers)
+        sentences = (each for own in _annotated(self.documents) for each in own.sentences)
+        there = {each.speaker for each in sentences if each.speaker}
+        if unknown := sorted(chosen - _names(list(there))):
+            listed = ", ".join(sorted(there))[:300] or "not named"
+            raise InputError(
+                f"{self.data.path} has no speaker {unknown[0]!r}: its speakers are {listed}"
             )
-        lines = self._prose(path, "format") if form == "text" else self.lines(path)
-        match form:
-            case "text":
-                return plain.spaced_gold(lines) if spaces == "gold" else plain.plain(lines)
-            case "prepared":
-                return plain.prepared(lines, path)
-            case "wordseg":
-                return plain.wordseg(lines, path, self.data.unit)
-            case "boundaries":
-                examples = plain.boundaries(lines, path, self.lines(str(gold)), str(gold))
-            case "conllu" if spaces == "symbol":
-                return plain.plain(tagged.surface_text(lines, path))
-            case "conllu":
-                examples = plain.conllu(lines, path)
-            case _:
-                pairs = tagged.word_tag_lines(lines, path)
-                examples = plain.from_words([word for word, _ in sentence] for sentence in pairs)
-        return plain.plain(each.gold or "" for each in examples) if spaces == "symbol" else examples
+        return speaker_test(self.data)
+
+    def examples(self) -> Iterator[Example]:
+        """The sentences of all files, as one corpus."""
+        return self._transcribed(self._as_written())
+
+    def examples_of(self, document: Document) -> Iterator[Example]:
+        """All those of one file, whoever speaks them."""
+        return self._transcribed(map(self._without_morpheme_marks, document.examples()))
+
+    def _transcribed(self, examples: Iterator[Example]) -> Iterator[Example]:
+        if self.transcriber:
+            return self.transcriber.transcribed(examples, self.data.unit)
+        return examples
+
+    def _without_morpheme_marks(self, example: Example) -> Example:
+        sentence, gold = example
+        if self.morphemes and gold and sentence.units is None and "-" in sentence.text:
+            return Example(replace(sentence, text=unspaced(marks.levels(gold.text).words)), gold)
+        return example
+
+    def _as_written(self) -> Iterator[Example]:
+        is_wanted = self._speakers()
+        for name, document in self.documents.items():
+            taken = self._taken[name] = bytearray()
+            for example in document.examples():
+                taken.append(is_wanted(example.sentence))
+                if not taken[-1]:
+                    continue
+                example = self._without_morpheme_marks(example)
+                yield _named(example, name) if name else example
+
+    @property
+    def has_copies(self) -> bool:
+        """Phonemes do not spell a file's own text, so they cannot be its words."""
+        return not self.transcriber and (bool(_annotated(self.documents)) or "" not in self.files)
+
+    def copies(
+        self, sentences: Sequence[Sentence | None], stem: Path, layout: Layout
+    ) -> Iterator[tuple[Path, bytes]]:
+        """Each file with these sentences for its `examples`: at `stem` with the file's suffix, or
+        in a folder of that name."""
+        remaining = iter(sentences)
+        for name, taken in self._taken.items():
+            document = self.documents[name]
+            if not name:
+                path = stem.with_suffix(document.suffix)
+            elif isinstance(document, PlainDocument) and not name.endswith(document.suffix):
+                path = stem / (name + document.suffix)
+            else:
+                path = stem / name
+            in_file = [next(remaining) if flag else None for flag in taken]
+            yield path, document.written(in_file, path, layout)
 
     def training_tags(self) -> list[TaggedSentence]:
         path = str(self.data.path)

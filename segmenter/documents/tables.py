@@ -1,17 +1,20 @@
-"""CSV and TSV. A copy has the user's own bytes for every cell, and new columns at the end."""
+"""CSV and TSV. A cell that does not change keeps its bytes, and new columns go at the end."""
 
 import codecs
 import csv
-import io
+import re
 from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from segmenter.corpus.lines import MAX_LINE, NOT_TEXT, advice
-from segmenter.documents import interlinear
-from segmenter.documents.document import Document, Findings, matching, one_line, unused_name
-from segmenter.documents.sentence import Sentence
+from segmenter.documents import added_lines, interlinear
+from segmenter.documents.added_lines import MARKS, PARTS, AddedLines
+from segmenter.documents.document import AnnotatedDocument, Layout, matching, one_line
+from segmenter.documents.sentence import Sentence, as_given, is_analysed_otherwise
 from segmenter.errors import InputError
 
 _FORMULA = ("=", "+", "-", "@", "'")
@@ -45,7 +48,7 @@ def _rows(lines: Sequence[str], delimiter: str, **options: Any) -> Iterator[_Row
         raise csv.Error(f"line {start + 1}: {error}") from None
 
 
-class Table(Document):
+class Table(AnnotatedDocument):
     """The header is the first row that has the field, so a title may stand above it. A table whose
     column is given by its number has no header."""
 
@@ -81,7 +84,13 @@ class Table(Document):
                     f"a cell that holds {self.delimiter!r}"
                 )
         self._check_tiers(self.names)
-        self.sentences = list(self._sentences())
+        self.prefix = f"{self.field.strip()}_"
+        added = AddedLines.to_read(self.prefix, self.names)
+        self.roles = self._own_columns(added)
+        self.sentences = list(self._sentences(added))
+        self._in_own_columns = list(map(copy, self.sentences))
+        if added:
+            self._read_added(added)
 
     def _parsed(self, lines: list[str]) -> list[_Row]:
         """Between tabs, quotes are only quotes if they are left open or would swallow a row."""
@@ -106,18 +115,24 @@ class Table(Document):
         index = self.names.index(found[0]) if found else self.width
         return [one_line("".join(row.cells[index : index + 1])) for row in self.rows]
 
-    def _sentences(self) -> Iterator[Sentence]:
+    def _own_columns(self, added: AddedLines | None) -> dict[str, str | None]:
+        """By role. Columns that we added are read as ours, even if `data.tiers` names them."""
         others = [name for name in self.names if name != self.field]
-        roles = "translation", "words", "morphemes", "glosses", "categories"
-        names = {role: self._field_for(role, others) for role in roles}
+        names = {role: self._field_for(role, others) for role in ("translation", "words", *PARTS)}
+        ours = set(map(added.name, added.present)) if added else set()
         if not names["morphemes"]:  # a gloss is then one of the whole text
             names |= {"translation": names["translation"] or names["glosses"], "glosses": None}
         if not self.options.tiers.words:  # a column of that name may well hold their number
             names["words"] = None
+        return {role: None if name in ours else name for role, name in names.items()}
+
+    def _sentences(self, added: AddedLines | None) -> Iterator[Sentence]:
         # A column with no letter at all has numbers or times, and says nothing of the meaning.
         cells = (pair for row in self.rows for pair in enumerate(row.cells))
         worded = {k for k, cell in cells if any(map(str.isalpha, cell))}
-        columns = map(self.column, (self.field, "id", "speaker", *names.values()))
+        if added:
+            worded -= {self.names.index(added.name(role)) for role in added.present}
+        columns = map(self.column, (self.field, "id", "speaker", *self.roles.values()))
         for row, text, name, speaker, translation, words, *lines in zip(
             self.rows, *columns, strict=True
         ):
@@ -127,34 +142,101 @@ class Table(Document):
             sentence.note = " · ".join(
                 c for k, c in enumerate(row.cells) if k in worded and c.strip() and c != text
             )
-            yield interlinear.analysed(
-                sentence,
-                [[as_typed(each) for each in (words or text, *lines)]]
-                if words or lines[0]
-                else [[text]],
-            )
+            if words or lines[0]:
+                interlinear.analysed(sentence, [list(map(as_typed, (words or text, *lines)))])
+            yield sentence
 
-    def _extended(self, row: _Row, values: Sequence[str]) -> str:
-        body, buffer = row.raw.rstrip("\r\n"), io.StringIO()
-        cells = [""] * (self.width - len(row.cells) + 1) + list(map(inert, values))
-        if not self.has_quoting or (
-            self.delimiter == "\t" and not any(v.startswith('"') or "\t" in v for v in values)
-        ):
-            buffer.write(self.delimiter.join(cell.replace("\t", " ") for cell in cells))
+    def _read_added(self, added: AddedLines) -> None:
+        columns = {role: self.column(added.name(role)) for role in added.present}
+        lines = [
+            {role: as_typed(cells[row]) for role, cells in columns.items()}
+            for row in range(len(self.rows))
+        ]
+        added_lines.read_into(self.sentences, lines, added, self.path)
+
+    def _quoted(self, value: str) -> str:
+        value = inert(value)
+        if not self.has_quoting:
+            return value.replace("\t", " ")
+        if self.delimiter == "\t":
+            needs_quotes = value.startswith('"') or "\t" in value
         else:
-            csv.writer(buffer, delimiter=self.delimiter, lineterminator="").writerow(cells)
-        return body + buffer.getvalue() + row.raw[len(body) :] if row.cells and values else row.raw
+            needs_quotes = '"' in value or self.delimiter in value
+        return '"' + value.replace('"', '""') + '"' if needs_quotes else value
 
-    def written(self, found: Findings, destination: Path) -> bytes:
-        added = found.as_lines()
-        names = [unused_name(f"{self.field.strip()}_{name}", self.names) for name in added]
+    def _with_cells(self, row: _Row, values: dict[int, str]) -> str:
+        """The row as it was written, but for these values in the columns with these indices."""
+        if not (row.cells and values):
+            return row.raw
+        body, delimiter = row.raw.rstrip("\r\n"), re.escape(self.delimiter)
+        quoted = '(?:"(?:[^"]|"")*")?' if self.has_quoting else ""
+        cells = re.findall(f"({quoted}[^{delimiter}]*){delimiter}", body + self.delimiter)
+        cells += [""] * (max(values) + 1 - len(cells))
+        for index, value in values.items():
+            cells[index] = self._quoted(value)
+        return self.delimiter.join(cells) + row.raw[len(body) :]
+
+    def _fits_own_columns(self, sentence: Sentence) -> bool:
+        return all(self.roles[role] for role in added_lines.roles_in(sentence))
+
+    def _own_cells(self, given: Sentence, before: Sentence, layout: Layout) -> dict[int, str]:
+        """The new values in the user's own columns."""
+        if layout.is_segmenters or not self.roles["morphemes"]:
+            return {}
+        if "words" in added_lines.roles_in(given) and not self.roles["words"]:
+            return {}
+        roles = [role for role in ("words", *PARTS) if self.roles[role]]
+        lines = {role: added_lines.line_for(role, given, layout) for role in roles}
+        return {
+            self.names.index(str(self.roles[role])): line
+            for role, line in lines.items()
+            if line != added_lines.line_for(role, before, layout)
+        }
+
+    def _added_roles(
+        self, added: AddedLines, changed: Sequence[Sentence], layout: Layout
+    ) -> list[str]:
+        if layout.levels or added.present - {MARKS}:
+            return added.roles_for(changed, layout)
+        if not all(map(self._fits_own_columns, changed)):
+            return added.roles_for(changed, layout)
+        has_guess = any(word.has_guess for each in changed for word in each.all_tokens)
+        return [MARKS] if has_guess or added.present else []
+
+    def _written(
+        self, sentences: Sequence[Sentence | None], destination: Path, layout: Layout
+    ) -> bytes:
+        added = AddedLines.to_write(self.prefix, self.names, layout)
+        given = [each for each in sentences if each]
+        roles = self._added_roles(added, given, layout) if given else []
+        new_names = [added.name(role) for role in roles if role not in added.present]
+        names = [*self.names, *[""] * (self.width - len(self.names)), *new_names]
+        places = {role: names.index(added.name(role)) for role in roles}
+        new_cells = {names.index(name): name for name in new_names}
         lines = [row.raw for row in self.titles]
-        lines += [self._extended(self.header, names)] if self.header else []
-        for k, row in enumerate(self.rows):
-            lines.append(self._extended(row, [values[k] or "" for values in added.values()]))
-        text = "".join(lines)
+        if self.header:
+            lines.append(self._with_cells(self.header, new_cells))
+        for row, old, new in zip(self.rows, self.sentences, sentences, strict=True):
+            values = dict.fromkeys(new_cells, "")
+            if new and (layout.levels or is_analysed_otherwise(new, old)):
+                values |= {k: added_lines.line_for(role, new, layout) for role, k in places.items()}
+                if "morphemes" in roles:  # the guesses are there, and stay out of the own columns
+                    new = _as_given(new)
+                values |= self._own_cells(new, self._in_own_columns[old.row], layout)
+            lines.append(self._with_cells(row, values))
+        return self._as_bytes("".join(lines), layout)
+
+    def _as_bytes(self, text: str, layout: Layout) -> bytes:
+        """A copy is in UTF-8, and the user's own file keeps its encoding."""
+        if not layout.levels:
+            return self._encoded(["\ufeff" if self.has_mark else "", text])
         # Excel takes a CSV file for UTF-8 only if it has the mark.
         is_new = self.suffix == ".csv" or codecs.lookup(self._codec).name != "utf-8"
-        return text.encode(
-            "utf-8-sig" if self.has_mark or (is_new and not text.isascii()) else "utf-8"
-        )
+        needs_mark = self.has_mark or (is_new and not text.isascii())
+        return text.encode("utf-8-sig" if needs_mark else "utf-8")
+
+
+def _as_given(sentence: Sentence) -> Sentence:
+    """Without guesses, even those that have been edited."""
+    words = (as_given(replace(word, pending=None)) for word in sentence.all_tokens)
+    return replace(sentence, tokens=tuple(words))

@@ -1,18 +1,19 @@
 """Praat's TextGrids. A tier belongs to a text if it has the same speaker, and then by its times."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from segmenter.documents import interlinear
+from segmenter.documents import added_lines, interlinear
+from segmenter.documents.added_lines import AddedLines
 from segmenter.documents.document import (
     PAUSE,
-    Document,
-    Findings,
+    AnnotatedDocument,
+    Layout,
     one_line,
     optional,
-    unused_name,
     with_usual_name,
 )
 from segmenter.documents.sentence import Sentence, Word
@@ -32,7 +33,7 @@ def _labels(intervals: list[Any], outer: Any) -> str:
     return one_line(" ".join(each.label for each in _within(intervals, outer)))
 
 
-class TextGrid(Document):
+class TextGrid(AnnotatedDocument):
     suffix = ".TextGrid"
 
     def _open(self) -> tuple[Any, dict[str, list[Any]]]:
@@ -61,7 +62,14 @@ class TextGrid(Document):
             speaker = text.partition("@")[2]
             others = [name for name in tiers if name != text and name.partition("@")[2] == speaker]
             roles = [tiers.get(self._field_for(role, others) or "", []) for role in _ROLES]
-            found += [(text, self._sentence(each, speaker, *roles)) for each in tiers[text]]
+            sentences = [self._sentence(each, speaker, *roles) for each in tiers[text]]
+            if added := AddedLines.to_read(f"{text}_", tiers):
+                lines = [
+                    {role: _labels(tiers[added.name(role)], each) for role in added.present}
+                    for each in tiers[text]
+                ]
+                added_lines.read_into(sentences, lines, added, self.path)
+            found += [(text, each) for each in sentences]
         found.sort(key=lambda pair: pair[1].times or (0, 0))
         self.tier_of, self.sentences = [text for text, _ in found], [each for _, each in found]
         self.recordings = [Path(self.path).with_suffix(".wav")]
@@ -92,21 +100,29 @@ class TextGrid(Document):
             tuple(interval[:2]),
         )
 
-    def written(self, found: Findings, destination: Path) -> bytes:
-        if not (added := found.as_lines()):
+    def _written(
+        self, sentences: Sequence[Sentence | None], destination: Path, layout: Layout
+    ) -> bytes:
+        rows = [
+            (tier, old, new)
+            for tier, old, new in zip(self.tier_of, self.sentences, sentences, strict=True)
+            if new and (layout.levels or new.tokens != old.tokens)
+        ]
+        if not rows:
             return self.data
-        grid, _ = self._open()
+        grid, tiers = self._open()
         for text in self.texts:
-            for level, values in added.items():
-                rows = zip(self.tier_of, self.sentences, values, strict=True)
-                entries = [
-                    (*(each.times or ()), value)
-                    for tier, each, value in rows
-                    if tier == text and value
-                ]
-                grid.addTier(
-                    grid.getTier(text).new(unused_name(f"{text}_{level}", grid.tierNames), entries)
-                )
+            added = AddedLines.to_write(f"{text}_", tiers, layout)
+            for role in added.roles_for(sentences, layout):
+                name = added.name(role)
+                labels = {tuple(each[:2]): each.label for each in tiers.get(name, ())}
+                for tier, old, new in rows:
+                    if tier == text:
+                        labels[old.times or ()] = added_lines.line_for(role, new, layout)
+                entries = [(*times, label) for times, label in labels.items() if label]
+                if name in tiers:
+                    grid.removeTier(name)
+                grid.addTier(grid.getTier(text).new(name, entries))
         with TemporaryDirectory() as scratch:
             grid.save(
                 str(copy := Path(scratch, "grid")),

@@ -12,9 +12,23 @@ from pathlib import Path
 
 from segmenter.corpus.alignment import bare
 from segmenter.corpus.lines import NOT_TEXT, advice, check_line
-from segmenter.documents import columns, guesses, interlinear
-from segmenter.documents.document import Document, Findings, line_end, unused_name, with_usual_name
-from segmenter.documents.sentence import Sentence, Word
+from segmenter.documents import (
+    added_lines,
+    columns,
+    guesses,
+    interlinear,
+    old_guesses,
+    run_outputs,
+)
+from segmenter.documents.added_lines import AddedLines
+from segmenter.documents.document import (
+    AnnotatedDocument,
+    Layout,
+    line_end,
+    unused_name,
+    with_usual_name,
+)
+from segmenter.documents.sentence import Sentence, Word, is_analysed_otherwise
 from segmenter.errors import InputError
 
 _MARKER = re.compile(r"\ufeff?\\(\S+)[ \t]?")
@@ -48,10 +62,16 @@ class _Record:
     name: str
     blocks: list[dict[str, Field]] = field(default_factory=list)
     others: dict[str, Field] = field(default_factory=dict)
+    marks: list[Field] = field(default_factory=list)
     last_row: int = 0  # of the aligned lines
+    block_ends: dict[int, int] = field(default_factory=dict)  # the same for each block
 
 
-class Toolbox(Document):
+def _value(record: _Record, marker: str) -> str:
+    return record.others[marker].value if marker in record.others else ""
+
+
+class Toolbox(AnnotatedDocument):
     suffix, kind = ".toolbox", "marker"
 
     def _read(self) -> None:
@@ -67,8 +87,27 @@ class Toolbox(Document):
         self._check_tiers(self.markers)
         others = [name for name in self.markers if name != self.marker]
         self.roles = {role: self._field_for(role, others) for role in (*_UNDER, "translation")}
+        added = AddedLines.to_read(f"{self.marker}_", self.markers)
+        ours = set(map(added.name, added.present)) if added else set()
+        self.roles |= {role: None for role, marker in self.roles.items() if marker in ours}
         self.records = self._records(fields)
         self.sentences = list(map(self._sentence, self.records))
+        self._read_marks()
+        if added:
+            lines = [
+                {role: _value(each, added.name(role)) for role in added.present}
+                for each in self.records
+            ]
+            added_lines.read_into(self.sentences, lines, added, self.path)
+        run_outputs.mark_guesses(Path(self.path), self.sentences)
+
+    def _read_marks(self) -> None:
+        notes = [" ".join(each.value for each in record.marks) for record in self.records]
+        marks = [
+            guesses.marks_in(note) + old_guesses.marks_in_note(note, row, self.sentences)
+            for row, note in enumerate(notes)
+        ]
+        guesses.marked(self.sentences, marks)
 
     def _check(self, field: Field) -> str:
         where = f"{self.path}, line {field.rows[0] + 1}"
@@ -85,6 +124,8 @@ class Toolbox(Document):
             ended = not record.name or self.roles["translation"] in record.others
             if each.marker == "ref":
                 records.append(_Record("".join(each.value.split()[:1]) or " "))
+            elif each.marker == guesses.NAME:
+                record.marks.append(each)
             elif each.marker == self.marker:
                 if record.blocks and ended:
                     records.append(record := _Record(record.name))
@@ -104,6 +145,8 @@ class Toolbox(Document):
                     and len(record.blocks[-1:] and record.blocks[-1]) > 1
                 ):
                     record.last_row = each.rows[-1]  # an aligned line of the user's own
+            if record.blocks and record.last_row == each.rows[-1]:
+                record.block_ends[len(record.blocks) - 1] = record.last_row
         return [record for record in records if record.blocks]
 
     def _sentence(self, record: _Record) -> Sentence:
@@ -126,25 +169,27 @@ class Toolbox(Document):
         blocks = [
             [b.get("words") or b["text"], *(b.get(role, "") for role in _PARTS)] for b in lines
         ]
-        sentence.tokens = guesses.noted(
-            interlinear.analysed(sentence, blocks).tokens, other(guesses.NAME) or ""
-        )
-        return sentence
+        return interlinear.analysed(sentence, blocks)
 
-    def written(self, found: Findings, destination: Path) -> bytes:
+    def _written(
+        self, sentences: Sequence[Sentence | None], destination: Path, layout: Layout
+    ) -> bytes:
         # What each row becomes, and what follows it.
         rows = [[line.rstrip("\r\n")] for line in self.lines]
         style = columns.Style.of(
             [{r: f.value for r, f in b.items()} for each in self.records for b in each.blocks]
         )
-        for k, (record, old) in enumerate(zip(self.records, self.sentences, strict=True)):
-            for level, lines in found.lines.items():
-                marker = unused_name(f"{self.marker}_{level}", self.markers)
-                rows[record.last_row] += [f"\\{marker} {lines[k]}".rstrip()] * (
-                    lines[k] is not None
-                )
-            new = found.sentences[k]
-            if not found.lines and new and new.tokens and new.tokens != old.tokens:
+        added = AddedLines.to_write(f"{self.marker}_", self.markers, layout)
+        roles = added.roles_for(sentences, layout) if layout.is_segmenters else []
+        for record, old, new in zip(self.records, self.sentences, sentences, strict=True):
+            if new and layout.is_segmenters:
+                for role in roles:
+                    name, line = added.name(role), added_lines.line_for(role, new, layout)
+                    _remove(record.others.get(name), rows)
+                    rows[record.last_row].append(f"\\{name} {line}".rstrip())
+            elif new and new.unpaired and old.unpaired:
+                _relabel(record, old.unpaired[1], new.unpaired[1], rows)
+            elif new and new.tokens and is_analysed_otherwise(new, old):
                 self._fill(record, new.tokens, style, rows)
         usual = line_end(self.lines)
         ends = (line[len(line.rstrip("\r\n")) :] for line in self.lines)
@@ -153,11 +198,11 @@ class Toolbox(Document):
         )
 
     def _name(self, role: str) -> str:
-        short = self.marker == "t"
+        is_short = self.marker == "t"
         usual = {
             "words": "wd",
-            "morphemes": "mb"[: 2 - short],
-            "glosses": "ge"[: 2 - short],
+            "morphemes": "m" if is_short else "mb",
+            "glosses": "g" if is_short else "ge",
             "categories": "ps",
         }
         return self.roles[role] or unused_name(usual[role], self.markers)
@@ -165,8 +210,13 @@ class Toolbox(Document):
     def _fill(
         self, record: _Record, words: Sequence[Word], style: columns.Style, rows: list[list[str]]
     ) -> None:
-        for block, own in zip(record.blocks, _by_block(record, words), strict=True):
-            laid_out, last = style.lines(own), block["text"].rows[-1]
+        for each in record.marks:
+            _remove(each, rows)
+        marks = iter(guesses.marks_with_words(words))
+        for number, own in enumerate(_by_block(record, words)):
+            block = record.blocks[number]
+            laid_out = style.lines(own, [next(marks) for _ in own])
+            line_of_marks, last = laid_out.pop("marks"), block["text"].rows[-1]
             if "words" not in block and [word.text for word in own] == block["text"].value.split():
                 laid_out = {
                     "text" if role == "words" else role: line for role, line in laid_out.items()
@@ -181,10 +231,24 @@ class Toolbox(Document):
                     rows[first][0], last = f"{mark}\\{marker} {line}".rstrip(), first
                     for row in rest:
                         del rows[row][0]
-        for row in record.others[guesses.NAME].rows if guesses.NAME in record.others else ():
-            del rows[row][0]
-        if note := guesses.note(words):
-            rows[max(last, record.last_row)].append(f"\\{guesses.NAME} {note}")
+            if line_of_marks:
+                rows[record.block_ends[number]].append(f"\\{guesses.NAME} {line_of_marks}")
+
+
+def _relabel(record: _Record, old: str, new: str, rows: list[list[str]]) -> None:
+    """In a line of glosses that does not pair up, only items can be replaced."""
+    if old == new or len(old.split()) != len(new.split()):
+        return
+    items = iter(new.split())
+    for row in (k for each in record.blocks if "glosses" in each for k in each["glosses"].rows):
+        marker = _MARKER.match(rows[row][0])
+        head, rest = rows[row][0][: marker.end() if marker else 0], rows[row][0]
+        rows[row][0] = head + re.sub(r"\S+", lambda _: next(items), rest.removeprefix(head))
+
+
+def _remove(field: Field | None, rows: list[list[str]]) -> None:
+    for row in field.rows if field else ():
+        del rows[row][0]
 
 
 def _by_block(record: _Record, words: Sequence[Word]) -> Iterator[list[Word]]:

@@ -2,12 +2,21 @@
 
 import threading
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from segmenter.errors import InputError
 from segmenter.learning.knowledge import Knowledge
 
 Snapshot = TypeVar("Snapshot")
+
+
+class Work(NamedTuple):
+    """The project's work after so many `changes`. `rules` tells the actions on many sentences."""
+
+    knowledge: Knowledge
+    changes: int
+    rules: str
+
 
 _PAUSE_SECONDS = 8.0
 
@@ -24,12 +33,12 @@ class BackgroundLearner(Generic[Snapshot]):
     def __init__(
         self,
         learn: Callable[[Knowledge, Snapshot | None], Snapshot],
-        wanted: Callable[[], Knowledge],
+        wanted: Callable[[], Work],
     ) -> None:
         self._learn, self._wanted = learn, wanted
-        self.latest: tuple[Knowledge, Snapshot] | None = None
+        self.latest: tuple[Work, Snapshot] | None = None
         self.busy, self.error = True, ""
-        self._tried: Knowledge | None = None
+        self._tried: Work | None = None
         self._urgent, self._finished = threading.Event(), threading.Condition()
         self._urgent.set()
 
@@ -41,8 +50,8 @@ class BackgroundLearner(Generic[Snapshot]):
         self._urgent.set()
 
     def wait(
-        self, is_enough: Callable[[Knowledge], bool], seconds: float | None = None
-    ) -> tuple[Knowledge, Snapshot]:
+        self, is_enough: Callable[[Work], bool], seconds: float | None = None
+    ) -> tuple[Work, Snapshot]:
         """`latest`, once it is enough, or the time is up, or learning has failed."""
 
         def is_over() -> bool:
@@ -64,7 +73,10 @@ class BackgroundLearner(Generic[Snapshot]):
             if (known := self._wanted()) is not self._tried:
                 self.busy = True
                 try:
-                    self.latest = known, self._learn(known, self.latest and self.latest[1])
+                    self.latest = (
+                        known,
+                        self._learn(known.knowledge, self.latest and self.latest[1]),
+                    )
                     self.error = ""
                 except Exception as error:  # the page says so, and the user's work is safe
                     self.error = str(error) or type(error).__name__

@@ -1,45 +1,44 @@
-"""The user's work on a run, whatever its task: handing out sentences, and keeping the record."""
+"""The page's work on a project, whatever its task: handing out sentences, and making changes."""
 
 import math
 import threading
 import time
 import unicodedata
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, ClassVar, Generic
 
 import numpy as np
 
 from segmenter import Sentence
 from segmenter.arrays import Array
-from segmenter.corpus.alignment import bare, is_filled
-from segmenter.editor.background import BackgroundLearner, Snapshot
+from segmenter.editor.background import BackgroundLearner, Snapshot, Work
 from segmenter.editor.lexicon import Lexicon
-from segmenter.editor.project import Project
+from segmenter.editor.workspace import Workspace
 from segmenter.errors import InputError
-from segmenter.learning.knowledge import Correction, Knowledge
+from segmenter.learning.items import Correction
+from segmenter.learning.knowledge import Knowledge
+from segmenter.project.history import Change, Kind, id_from
+from segmenter.project.ledger import Ledger, Question
+from segmenter.project.places import is_work, meaning
+from segmenter.project.records import Snapshots
 
 _LONGEST_SENTENCE = 3000
+_LISTED = (Kind.ACCEPT, Kind.BULK, Kind.IMPORT)
 
 
-class Question(InputError):
-    """The user must look again before anything is saved. `details` are for the page."""
-
-    def __init__(self, message: str, **details: Any) -> None:
-        super().__init__(message)
-        self.details = details
+def _version(sentence: Sentence) -> str:
+    """Changes with anything that a person has said of the sentence."""
+    return id_from(*((w.text, meaning(w), w.cut_by_person) for w in sentence.all_tokens))
 
 
-def _rules(known: Knowledge) -> str:
-    """Changes with what holds for all sentences, such as a phrase or a renaming."""
-    return " ".join(str(number) for number, item in known if not isinstance(item, Correction))
-
-
-def _stamp(known: Knowledge) -> str:
-    return f"{len(known.items)} {hash(frozenset(known.taken_back))}"
+def _is_corrected(ledger: Ledger, name: str) -> bool:
+    """Whether a person has accepted it in the project, and that still stands."""
+    entries = (each for each in ledger.standing(name).holding if is_work(each.word))
+    changes = (ledger.changes[each.change] for each in entries if ledger.is_persons(each))
+    return any(ledger.changes.get(each.target or "", each).kind != Kind.BULK for each in changes)
 
 
 class Editor(ABC, Generic[Snapshot]):
@@ -55,26 +54,23 @@ class Editor(ABC, Generic[Snapshot]):
     batch: ClassVar[int] = 1
     patience: ClassVar[float] = 0.0
 
-    def __init__(self, project: Project) -> None:
-        self.project, self.sentences, self._lock = project, project.sentences, threading.RLock()
-        self.knowledge, self.saved_at = project.load(), -math.inf
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self.project = workspace, workspace.project
+        self.sentences, self.saved_at = workspace.sentences, -math.inf
+        self._lock = threading.RLock()
         self._rows = {each.id: row for row, each in enumerate(self.sentences)}
-        self._twins = defaultdict[str, list[int]](list)
-        for row, each in enumerate(self.sentences):
-            self._twins[bare(each.text)].append(row)
-        self._is_filled = np.array([is_filled(each.text) for each in self.sentences])
-        self._is_offered = self._is_filled & [len(s) <= _LONGEST_SENTENCE for s in self.sentences]
+        self._is_offered = np.array([len(each) <= _LONGEST_SENTENCE for each in self.sentences])
         self._was_checked = np.array(list(map(self._is_checked, self.sentences)))
         self._files = np.unique([each.file for each in self.sentences], return_inverse=True)
-        self._checked = lru_cache(1)(self._find_checked)
-        self.learner = BackgroundLearner(self._learnt, lambda: self.knowledge)
+        self._snapshots = Snapshots({each.id: each for each in self.sentences}, self.task)
+        self._catch_up()
+        self.learner = BackgroundLearner(self._learnt, lambda: self.work)
 
     @abstractmethod
     def _learnt(self, known: Knowledge, before: Snapshot | None) -> Snapshot: ...
 
     @abstractmethod
-    def _is_checked(self, sentence: Sentence) -> bool:
-        """In the user's own file."""
+    def _is_checked(self, sentence: Sentence) -> bool: ...
 
     @abstractmethod
     def _by_doubt(self, snapshot: Snapshot) -> Iterable[int]: ...
@@ -84,8 +80,8 @@ class Editor(ABC, Generic[Snapshot]):
         """As the user left it or, failing that, as the model has it."""
 
     @abstractmethod
-    def _corrected(self, snapshot: Snapshot, row: int, given: dict[str, Any]) -> Correction | None:
-        """From what the page sent. None if the file says the same."""
+    def _corrected(self, snapshot: Snapshot, row: int, given: dict[str, Any]) -> Sentence:
+        """From what the page sent."""
 
     @abstractmethod
     def _lexicon(self, snapshot: Snapshot) -> Lexicon: ...
@@ -93,23 +89,22 @@ class Editor(ABC, Generic[Snapshot]):
     def _figures(self, snapshot: Snapshot) -> dict[str, Any]:
         return {}
 
-    def _rows_of(self, correction: Correction) -> list[int]:
-        """Those that it speaks for, unless they have a correction of their own."""
-        return self._twins.get(correction.subject, [])
+    def _catch_up(self) -> None:
+        """With the project's changes."""
+        with self.project.reading(afresh=False) as ledger:
+            items = tuple(item for _, item in self._snapshots.of(ledger).items)
+            names = [name for name in ledger.with_entries() if name in self._rows]
+            checked = self._was_checked.copy()
+            for name in names:
+                checked[self._rows[name]] = self._is_checked(ledger.sentence(name))
+            self.checked: Array = checked
+            self._corrected_ids = {name for name in names if _is_corrected(ledger, name)}
+            everywhere = (c for c in ledger.history if c.kind == Kind.BULK or c.teaching)
+            rules = " ".join(str(c.number) for c in everywhere if not ledger.is_undone(c))
+            self.work = Work(Knowledge(items), len(ledger.history), rules)
 
-    def _saved(self, row: int) -> int | None:
-        known = self.knowledge
-        number = known.number_for(self.sentences[row])
-        return number if number and row in self._rows_of(known.correction(number)) else None
-
-    def _find_checked(self, stamp: str) -> Array:
-        checked = self._was_checked & self._is_filled
-        checked[[k for each in self.knowledge.corrections() for k in self._rows_of(each)]] = True
-        return checked
-
-    @property
-    def checked(self) -> Array:
-        return self._checked(_stamp(self.knowledge))
+    def standing(self, row: int) -> Sentence:
+        return self.project.sentence(self.sentences[row].id)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -134,95 +129,109 @@ class Editor(ABC, Generic[Snapshot]):
         return int(beyond[0]) if len(beyond) else row
 
     def _check(self, row: int) -> None:
-        if not (0 <= row < len(self.sentences) and self._is_filled[row]):
+        if not 0 <= row < len(self.sentences):
             raise InputError(f"the text has no sentence at line {row + 1}")
         if not self._is_offered[row]:
             raise InputError(f"line {row + 1} is past this page's {_LONGEST_SENTENCE:,} characters")
 
     def sentence(self, row: int) -> dict[str, Any]:
         self._check(row)
-        wanted, own = self.knowledge, self.sentences[row]
-        known, snapshot = self.learner.wait(lambda known: _rules(known) == _rules(wanted))
+        wanted = self.work
+        learnt, snapshot = self.learner.wait(lambda work: work.rules == wanted.rules)
         if self.patience:
-            known, snapshot = self.learner.wait(lambda k: k is self.knowledge, self.patience)
+            learnt, snapshot = self.learner.wait(lambda work: work is self.work, self.patience)
+        standing = self.standing(row)
         return {
-            "id": own.id,
+            "id": standing.id,
             "row": row,
-            "file": own.file,
-            "note": own.translation or own.note,
-            "times": own.times if own.times and self.project.recording(own) else None,
-            "saved": self._saved(row),
-            "rules": _rules(known if self.learner.error == "" else wanted),
-            "behind": bool(self.patience) and known is not self.knowledge and self.learner.busy,
+            "file": standing.file if len(self._files[0]) > 1 else "",
+            "note": standing.translation or standing.note,
+            "times": standing.times if self.workspace.recording(standing) else None,
+            "saved": standing.id in self._corrected_ids,
+            "version": _version(standing),
+            "revision": standing.revision,
+            "rules": wanted.rules if self.learner.error else learnt.rules,
+            "behind": bool(self.patience) and learnt is not self.work and self.learner.busy,
             **self._shown(snapshot, row),
         }
 
-    def _keep(self, known: Knowledge) -> None:
+    def _after(self, changes: Sequence[Change | None]) -> list[int]:
+        """Returns the numbers of those that were made."""
         self.saved_at = time.monotonic()
-        try:
-            self.project.save(known)
-        except OSError as error:
-            folder = self.project.path.parent
-            raise InputError(f"cannot write in {folder}: {error.strerror}") from None
-        learnt, self.knowledge = (self.learner.latest or [Knowledge()])[0], known
-        added = known.items[len(learnt.items) :]
-        few = 0 < len(added) < self.batch and all(isinstance(item, Correction) for item in added)
-        if not few or learnt.taken_back != known.taken_back:
+        self._catch_up()
+        learnt = self.learner.latest[0].changes if self.learner.latest else 0
+        made = [each for each in changes if each]
+        is_urgent = any(each.kind != Kind.ACCEPT for each in made)
+        if is_urgent or self.work.changes - learnt >= self.batch:
             self.learner.hurry()
+        return [each.number for each in made]
 
-    def accept(self, row: int, given: dict[str, Any], seen: int | None) -> list[int]:
-        """`seen` is the correction that the page showed, if any. Returns the new items' numbers."""
+    def accept(self, row: int, given: dict[str, Any], seen: str, revision: int) -> list[int]:
+        """`seen` is the version that the page showed, at that `revision` of the project."""
         self._check(row)
         snapshot = self.snapshot
         with self._lock:
-            known, number = self.knowledge, self._saved(row)
-            if (correction := self._corrected(snapshot, row, given)) is None:
-                return []
-            is_same = number and str(known.correction(number)) == str(correction)
-            if is_same and number == seen:
-                return []
-            if number and number != seen and not is_same:
+            self.project.refresh([self.sentences[row].id])
+            corrected, standing = self._corrected(snapshot, row, given), self.standing(row)
+            if _version(standing) == seen:
+                revision = standing.revision or 0
+            elif str(Correction(standing)) != str(Correction(corrected)):
                 raise Question(
-                    f"Another tab has saved this line as “{known.correction(number)}”. "
+                    f"Another tab or your file has changed this line to “{Correction(standing)}”. "
                     "Accept again to overrule it, or skip.",
-                    saved=number,
+                    version=_version(standing),
                 )
-            # Even a repeat is an item, so that the other tab's undo does not take it back.
-            self._keep(replace(known, items=(*known.items, correction)))
-            return [len(known.items) + 1]
+            # Even a repeat is a change, so that the other tab's undo does not take it back.
+            corrected = replace(corrected, revision=revision)
+            return self._after([self.project.accept(corrected, as_stranger=True)])
 
     def change(self, taken_back: Sequence[int], redone: Sequence[int]) -> None:
         with self._lock:
-            known = self.knowledge.taking_back(*taken_back) if taken_back else self.knowledge
-            self._keep(known.redoing(*redone) if redone else known)
+            turns = []
+            try:
+                for number in sorted(taken_back, reverse=True):
+                    turns.append(self.project.undo(number))
+                for number in sorted(redone):
+                    turns.append(self.project.redo(number))
+            finally:
+                self._after(turns)
 
     def lexicon(self) -> tuple[Lexicon, str]:
         """With all that is saved learnt, and a stamp of that for `apply`."""
-        known, snapshot = self.learner.wait(lambda known: known is self.knowledge)
-        return self._lexicon(snapshot), _stamp(known)
+        work, snapshot = self.learner.wait(lambda work: work is self.work)
+        return self._lexicon(snapshot), str(work.changes)
 
     def apply(self, key: list[str], text: str, chosen: list[str], previewed: str) -> list[int]:
         lexicon, stamp = self.lexicon()
-        items = lexicon.proposal(key, text, chosen).items
+        proposal = lexicon.proposal(key, text, chosen)
         with self._lock:
-            if not previewed == stamp == _stamp(known := self.knowledge):
+            if not previewed == stamp == str(self.work.changes):
                 raise InputError("more has been saved since that preview: preview it again")
-            self._keep(replace(known, items=(*known.items, *items)))
-            return list(range(len(known.items) + 1, len(self.knowledge.items) + 1))
+            change = self.project.edit(proposal.sentences, proposal.summary, proposal.teaching)
+            return self._after([change])
+
+    def _listed(self, ledger: Ledger, change: Change) -> dict[str, Any]:
+        entries, holds = ledger.entries_in(change), not ledger.is_undone(change)
+        listed: dict[str, Any] = {"holds": holds, "numbers": [], "text": change.summary}
+        if change.kind == Kind.BULK:
+            return listed | {"kind": "phrase" if self.task == "segment" else "renaming"}
+        if change.teaching or not entries:
+            item = change.teaching
+            return listed | {"kind": item.kind if item else "sentence", "text": str(item or "")}
+        name = entries[0].sentence
+        words = Sentence.of_words(each.word for each in entries if each.sentence == name)
+        text = str(Correction(ledger.sentence(name) if holds else words))
+        return listed | {"kind": "sentence", "text": text, "row": self._rows.get(name), "id": name}
 
     def record(self) -> list[dict[str, Any]]:
-        """The last item first. The versions of a sentence are one entry, with all their numbers."""
-        known, entries = self.knowledge, dict[Any, dict[str, Any]]()
-        gone = set(known.taken_back)
-        for number, item in reversed(list(enumerate(known.items, 1))):
-            entry: dict[str, Any] = {"item": item, "holds": number not in gone, "numbers": []}
-            key: Any = number
-            if isinstance(item, Correction):
-                rows, own = self._rows_of(item), self._rows.get(item.sentence.id)
-                entry["row"] = own if own in rows else next(iter(rows), None)
-                key = item.subject, item.sentence.id, entry["holds"]
-            entries.setdefault(key, entry)["numbers"].append(number)
-        return list(entries.values())
+        """The last change first. A sentence's versions are one entry, with all their numbers."""
+        found: dict[object, dict[str, Any]] = {}
+        with self.project.reading(afresh=False) as ledger:
+            for change in reversed(ledger.history):
+                if change.kind in _LISTED and (listed := self._listed(ledger, change))["text"]:
+                    key = listed.get("id", change.id), listed["holds"]
+                    found.setdefault(key, listed)["numbers"].append(change.number)
+        return list(found.values())
 
     @cached_property
     def _direction(self) -> str:
@@ -232,20 +241,20 @@ class Editor(ABC, Generic[Snapshot]):
         return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"
 
     def status(self) -> dict[str, Any]:
-        learner, known, (names, files) = self.learner, self.knowledge, self._files
-        counts = (np.bincount(files, k).astype(int) for k in (self.checked, self._is_filled))
+        learner, work, (names, files) = self.learner, self.work, self._files
+        counts = np.bincount(files, self.checked).astype(int), np.bincount(files)
         firsts = np.full(len(names), len(files))
         np.minimum.at(firsts, files[self._is_offered], np.flatnonzero(self._is_offered))
         columns = (each.tolist() for each in (names, firsts, *counts))
         return {
             "task": self.task,
-            "name": self.project.name,
-            "file": str(self.project.path),
+            "name": self.workspace.name,
+            "file": str(self.project.store),
             "direction": self._direction,
             "files": list(zip(*columns, strict=True)),
-            "saved": len(known.corrections()),
-            "stamp": _stamp(known),
-            "rules": _rules(known),
+            "saved": len(self._corrected_ids),
+            "stamp": str(work.changes),
+            "rules": work.rules,
             "ready": learner.latest is not None,
             "busy": learner.busy,
             "error": learner.error,

@@ -8,25 +8,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from segmenter import Glosser, Sentence, Word
 from segmenter.arrays import Array
 from segmenter.corpus.characters import is_punctuation
 from segmenter.documents.interlinear import joined
-from segmenter.documents.sentence import Guess, as_given
-from segmenter.editor.editing import Editor, Question
+from segmenter.documents.sentence import Guess, as_checked, as_given, without_guessed_categories
+from segmenter.editor.editing import Editor
 from segmenter.editor.morphemes import Morphemes
-from segmenter.editor.project import Project
 from segmenter.editor.typed import Vocabulary
+from segmenter.editor.workspace import Workspace
 from segmenter.errors import InputError
 from segmenter.glossing.learning import checked_analysis
 from segmenter.glossing.model import Alternative
 from segmenter.glossing.review import Novelty
-from segmenter.learning.knowledge import Correction, Knowledge
+from segmenter.learning.knowledge import Knowledge
+from segmenter.project.ledger import Question
 
-# A sentence only adds to the lexicon. After so much growth, the weights are trained again.
-_GROWTH = 1.2
 _GIVING_WAY_SECONDS = 0.2
 
 
@@ -43,20 +40,12 @@ def _lines(word: Word) -> list[str]:
     return [joined(word, "form"), joined(word, "gloss")]
 
 
-def _accepted(word: Word) -> Word:
-    """The page shows no categories, so a guessed one has not been checked."""
-    morphemes = (
-        replace(m, category=None) if m.guessed & Guess.CATEGORY else m for m in word.morphemes
-    )
-    return replace(word, morphemes=tuple(morphemes))
-
-
 class GlossEditor(Editor[Glossed]):
     task, patience = "gloss", 0.1
 
-    def __init__(self, project: Project) -> None:
-        super().__init__(project)
-        self._novelty, self._trained_on = Novelty(self.sentences), 0.0
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._novelty, self._is_retraining = Novelty(self.sentences), False
         self._retrained: list[Glosser] = []
 
     def _learnt(self, known: Knowledge, before: Glossed | None) -> Glossed:
@@ -65,30 +54,27 @@ class GlossEditor(Editor[Glossed]):
         else:
             model = self._retrained.pop() if self._retrained else copy(before.model)
             model.relearn(known)
-        size = len(known.corrections()) + int(self._was_checked.sum())
-        if before is None:
-            self._trained_on = size
-        elif size > _GROWTH * self._trained_on + 1:
-            self._trained_on = np.inf
-            threading.Thread(target=self._retrain, args=(known, size), daemon=True).start()
+        if model.is_outgrown and not (self._is_retraining or self._retrained):
+            self._is_retraining = True
+            threading.Thread(target=self._retrain, args=(known,), daemon=True).start()
         return Glossed(model)
 
     def _trained(self, known: Knowledge) -> Glosser:
         # A search of its millions of objects for garbage would stop the page for half a second.
         gc.disable()
         try:
-            return self.project.fit(known, self._give_way)
+            return self.workspace.fit(known, self._give_way)
         finally:
             gc.freeze()
             gc.enable()
 
-    def _retrain(self, known: Knowledge, size: int) -> None:
+    def _retrain(self, known: Knowledge) -> None:
         """It takes over with the next change, and until then the old weights serve."""
         model = self._trained(known)
         for row in self._novelty.ranked(self.checked, 5).tolist():
             self._give_way()
             model.result[row]  # the first sentences build its tables
-        self._retrained[:], self._trained_on = [model], size
+        self._retrained[:], self._is_retraining = [model], False
 
     def _give_way(self, *_: object) -> None:
         """Python runs one thread at a time, and the next sentence is about to be asked for."""
@@ -98,19 +84,16 @@ class GlossEditor(Editor[Glossed]):
         words = [w for w in sentence.tokens or () if w.morphemes or not is_punctuation(w.text)]
         return bool(words) and all(map(checked_analysis, words))
 
-    def _rows_of(self, correction: Correction) -> list[int]:
-        """A twin may mean something else."""
-        own = correction.sentence.id
-        return [k for k in super()._rows_of(correction) if own in ("", self.sentences[k].id)]
-
     def _by_doubt(self, snapshot: Glossed) -> Array:
         return self._novelty.ranked(self.checked)
 
     def _lexicon(self, snapshot: Glossed) -> Morphemes:
-        return Morphemes(snapshot.model, self.sentences)
+        return Morphemes(snapshot.model)
 
     def _given(self, row: int) -> Sentence:
-        sentence = self.knowledge.about(self.sentences[row])
+        sentence, as_read = self.standing(row), self.sentences[row]
+        if len(sentence.all_tokens) < len(as_read.all_tokens) and not sentence.is_glossed:
+            sentence = replace(sentence, tokens=as_read.tokens)  # as a segmenter has cut it
         return replace(sentence, tokens=tuple(map(as_given, sentence.all_tokens)))
 
     def _choices(self, snapshot: Glossed, row: int) -> list[tuple[Word, list[Alternative]]]:
@@ -142,7 +125,7 @@ class GlossEditor(Editor[Glossed]):
         ]
         return {"words": words, "unpaired": self._given(row).unpaired}
 
-    def _corrected(self, snapshot: Glossed, row: int, given: dict[str, Any]) -> Correction | None:
+    def _corrected(self, snapshot: Glossed, row: int, given: dict[str, Any]) -> Sentence:
         choices, typed, sentence = (
             self._choices(snapshot, row),
             given.get("lines"),
@@ -160,18 +143,17 @@ class GlossEditor(Editor[Glossed]):
                 except InputError as error:
                     raise Question(str(error), cursor=at) from None
             words.append(chosen)
-        found = replace(sentence, tokens=tuple(map(_accepted, words)))
-        if found == sentence and self._is_checked(found) and not self._saved(row):
-            return None
-        correction = Correction.of_glossed(found)
+        # The page shows no categories, so a guessed one has not been checked.
+        found = replace(sentence, tokens=tuple(map(without_guessed_categories, words)))
+        checked = tuple(map(as_checked, found.all_tokens))
         if not any(word.morphemes for word in words):
             raise Question("Nothing in this sentence is glossed yet.")
-        if sentence.unpaired and not self._is_checked(correction.sentence):
+        if sentence.unpaired and not self._is_checked(replace(found, tokens=checked)):
             raise Question("This would replace the lines that do not pair up: gloss every word.")
         new = snapshot.vocabulary.new_labels(own_words)
         if list(new) not in ([], given.get("labels")):
             raise Question(f"{'. '.join(new.values())}. Accept again to keep it.", labels=[*new])
-        return correction
+        return replace(found, tokens=checked)
 
     def hints(self, forms: str, glosses: str, is_gloss: bool, halves: list[str]) -> dict[str, Any]:
         """While a word is typed. `halves` are the form and the gloss of the morpheme at hand."""

@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from segmenter import Sentence
 from segmenter.corpus.characters import nfc, visible
-from segmenter.learning.knowledge import Item
+from segmenter.learning.items import Item
 
 _CONTEXT = 8
 
@@ -39,13 +40,24 @@ class Suggestion(NamedTuple):
 
 
 class Proposal(NamedTuple):
-    """`items` would change these `lines`, each given as its row, before and after. `options` are
-    ways to change more or less, by their names. With no lines, the `note` says why."""
+    """An action on many sentences.
 
-    items: list[Item]
+    Attributes
+    ----------
+    lines
+        Each that it would change, as its row, before and after. With none, the `note` says why.
+    options
+        Ways to change more or less, by their names.
+    sentences, summary, teaching
+        For `Project.edit`.
+    """
+
     lines: list[tuple[int, str, str]]
     note: str
     options: dict[str, str]
+    sentences: Sequence[Sentence] = ()
+    summary: str = ""
+    teaching: Item | None = None
 
 
 def as_searched(text: str) -> str:

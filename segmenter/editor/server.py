@@ -10,9 +10,10 @@ from flask import Blueprint, Flask, Response, abort, request, send_file
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from segmenter.editor.editing import Editor, Question
+from segmenter.editor.editing import Editor
 from segmenter.editor.glosses import GlossEditor
 from segmenter.errors import InputError
+from segmenter.project.ledger import Question
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
@@ -82,8 +83,9 @@ def _sentence_routes(page: Blueprint, editor: Editor) -> None:
 
     @page.post("/accept")
     def accept() -> dict[str, Any]:
-        row, seen = editor.row_of(_given("id", str)), _given("saved", int | None)
-        return {"added": editor.accept(row, request.get_json(), seen), "status": editor.status()}
+        row, seen = editor.row_of(_given("id", str)), _given("version", str)
+        added = editor.accept(row, request.get_json(), seen, _given("revision", int))
+        return {"added": added, "status": editor.status()}
 
     @page.post("/hints")
     def hints() -> dict[str, Any]:
@@ -95,7 +97,7 @@ def _sentence_routes(page: Blueprint, editor: Editor) -> None:
     @page.get("/recording")
     def recording() -> Response:
         own = editor.sentences[editor.row_of(request.args["id"])]
-        return send_file(editor.project.recording(own) or abort(410, "it has no recording"))
+        return send_file(editor.workspace.recording(own) or abort(410, "it has no recording"))
 
 
 def _lexicon_routes(page: Blueprint, editor: Editor) -> None:
@@ -117,7 +119,7 @@ def _lexicon_routes(page: Blueprint, editor: Editor) -> None:
     @page.post("/preview")
     def preview() -> dict[str, Any]:
         lexicon, stamp = editor.lexicon()
-        _, changed, note, options = lexicon.proposal(*proposed())
+        changed, note, options, *_ = lexicon.proposal(*proposed())
         lines, total = _first(changed)
         return {"lines": lines, "total": total, "note": note, "options": options, "stamp": stamp}
 
@@ -135,8 +137,6 @@ def _record_routes(page: Blueprint, editor: Editor) -> None:
     @page.post("/record")
     def record() -> dict[str, Any]:
         entries, total = _first(editor.record())
-        for entry in entries:
-            entry |= {"kind": (item := entry.pop("item")).kind, "text": str(item)}
         return {"entries": entries, "total": total}
 
     @page.post("/change")
@@ -146,22 +146,22 @@ def _record_routes(page: Blueprint, editor: Editor) -> None:
 
 
 def _export_routes(page: Blueprint, editor: Editor) -> None:
-    project, exporting = editor.project, threading.Lock()
+    workspace, exporting = editor.workspace, threading.Lock()
 
     @page.get("/exports")
     def exports() -> dict[str, Any]:
-        runs = [(run.name, str(run), names) for run, names in project.exports().items()]
-        return {"runs": runs, "edited": project.edited_files()}
+        runs = [(run.name, str(run), names) for run, names in workspace.exports().items()]
+        return {"runs": runs, "edited": workspace.edited_files()}
 
     @page.post("/export")
     def export() -> dict[str, Any]:
         with exporting:
-            warnings = project.export(editor.knowledge)
+            warnings = workspace.export(editor.work.knowledge)
         return exports() | {"warnings": warnings}
 
     @page.get("/file/<run>/<path:name>")
     def file(run: str, name: str) -> Response:
-        for folder, names in project.exports().items():
+        for folder, names in workspace.exports().items():
             if folder.name == run and name in names:
                 return send_file(folder / name, as_attachment=True)
         abort(410, "that export is gone")

@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from segmenter import Segmenter
+from segmenter import Segmenter, Sentence, Word
 from segmenter.corpus.alignment import bare
 from segmenter.corpus.characters import JOINERS, ZERO_WIDTH_SPACE, nfc
 from segmenter.editor.lexicon import Lexicon, Occurrence, Proposal, Row, Suggestion, as_searched
 from segmenter.errors import InputError
-from segmenter.learning.knowledge import Phrase
+from segmenter.learning.items import Phrase
+from segmenter.project.places import placed
 
 _NEIGHBOURS = 6
 _CUT = "\0"  # stands for our boundaries, to tell them from the text's own spaces
@@ -37,11 +39,25 @@ def _cut_like(spelling: str, words: list[str]) -> tuple[str, ...]:
     return tuple(spelling[start:end] for start, end in pairwise([0, *places, None]))
 
 
+def _recut(sentence: Sentence, before: str, after: str) -> Sentence:
+    """With only those words checked that the action makes."""
+    old_spans = {each[:2] for each in placed(Sentence(before).all_tokens)}
+    words = (
+        Word(
+            word.text,
+            guessed=(start, end) in old_spans,
+            cut_by_person=(start, end) not in old_spans,
+        )
+        for start, end, word in placed(Sentence(after).all_tokens)
+    )
+    return replace(sentence, tokens=tuple(words))
+
+
 class Words(Lexicon):
     columns = "word", "count", "sure"
 
-    def __init__(self, model: Segmenter) -> None:
-        self.model, self.result = model, model.result
+    def __init__(self, model: Segmenter, sentences: Sequence[Sentence]) -> None:
+        self.model, self.result, self.sentences = model, model.result, sentences
 
     def _lines_with(self, letters: str) -> Iterator[_Line]:
         wanted = bare(letters).lower()
@@ -118,4 +134,5 @@ class Words(Lexicon):
         else:
             note = "They are cut so already, or your corrections or the text's rules decide there."
         options = {each: f"Also {phrases[each]} (×{spellings[each]})" for each in others}
-        return Proposal([*taken] if lines else [], lines, note, options)
+        sentences = [_recut(self.sentences[row], before, after) for row, before, after in lines]
+        return Proposal(lines, note, options, sentences, " ".join(words))

@@ -11,7 +11,7 @@ import numpy as np
 from segmenter.arrays import Array, offsets_of
 from segmenter.corpus.characters import nfc
 from segmenter.documents import interlinear
-from segmenter.documents.sentence import Guess, Morpheme, Sentence, Word
+from segmenter.documents.sentence import Guess, Morpheme, Pending, Sentence, Word
 from segmenter.glossing import chooser
 from segmenter.glossing.candidates import hashed
 from segmenter.glossing.chooser import Choices, Ragged, Weights
@@ -54,7 +54,7 @@ def checked_analysis(word: Word) -> Analysis | None:
         m.guessed & ~Guess.CATEGORY or is_placeholder(m.gloss) or is_placeholder(m.form)
         for m in word.morphemes
     )
-    if not word.morphemes or any(unsure):
+    if not word.morphemes or word.pending == Pending.CONFLICT or any(unsure):
         return None
     return tuple(Morph(nfc(each.form), nfc(each.gloss or "")) for each in word.morphemes)
 
@@ -68,6 +68,8 @@ def taught_words(sentence: Sentence) -> Sequence[Word]:
     """Where its lines do not pair up, the words that some item of them plainly belongs to."""
     if not sentence.unpaired:
         return sentence.all_tokens
+    if any(word.pending for word in sentence.all_tokens):
+        return []  # the lines hold guesses
     words, (forms, glosses) = (
         {letters_of(w.text): w for w in sentence.all_tokens},
         map(str.split, sentence.unpaired),

@@ -1,11 +1,13 @@
 """A trained glosser: its evidence, its weights, and filling a sentence in with them."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from segmenter.corpus.characters import is_punctuation
+from segmenter.documents.interlinear import morphemes_of
 from segmenter.documents.sentence import Guess, Morpheme, Sentence, Word, as_given
 from segmenter.glossing import chooser, learning
 from segmenter.glossing.candidates import Candidate
@@ -36,8 +38,37 @@ class Glossed(NamedTuple):
     alternatives: list[list[Alternative]]
 
     @property
+    def probabilities(self) -> list[float]:
+        """Of each token's first alternative."""
+        return [ranked[0].probability if ranked else 0.0 for ranked in self.alternatives]
+
+    @property
     def expected_errors(self) -> float:
         return sum(1 - own[0].probability for own in self.alternatives if own)
+
+
+def _to_fill(word: Word) -> Word:
+    """Without our earlier guesses, but with the morphemes that a segmenter has proposed."""
+    is_only_cut = all(each.guessed == Guess.FORM and not each.gloss for each in word.morphemes)
+    return word if is_only_cut and not word.unpaired else as_given(word)
+
+
+def _as_it_will_be_read(morpheme: Morpheme) -> list[Morpheme]:
+    """A file parts a form at its hyphens, so each part of `kulo-kulo` gets the gloss."""
+    if not morpheme.guessed & Guess.FORM or morpheme.form.isalpha():
+        return [morpheme]
+    pieces = morphemes_of(morpheme.form, None)
+    if len(pieces) == 1:
+        return [morpheme]
+    is_name = (morpheme.gloss or "").lower() == morpheme.form.lower()
+    dotted = re.sub("[-=~]", ".", morpheme.gloss or "")
+    parts = [
+        replace(morpheme, form=e.form, gloss=e.form if is_name else dotted, lead=e.lead, trail="")
+        for e in pieces
+    ]
+    parts[0] = replace(parts[0], lead=morpheme.lead)
+    parts[-1] = replace(parts[-1], trail=morpheme.trail)
+    return parts
 
 
 @dataclass
@@ -82,6 +113,8 @@ class GlossModel:
             learning.associate(self.evidence.associations, lessons)
             self.evidence.changed()
             for word, count in Counter(word for each in lessons for word in each.words).items():
+                if word.pending:
+                    continue
                 self.conventions.add(as_given(word).morphemes)
                 self.punctuation[bool(word.morphemes)] += count * is_punctuation(word.text)
 
@@ -116,7 +149,7 @@ class GlossModel:
                 )
             if not own.category and (category := usual("category", morph, following)):
                 own = replace(own, category=category, guessed=own.guessed | Guess.CATEGORY)
-            found.append(own)
+            found += _as_it_will_be_read(own)
         return replace(word, morphemes=tuple(found)) if found else word
 
     def _ranked(
@@ -125,6 +158,7 @@ class GlossModel:
         is_mark = is_punctuation(word.text) and self.punctuation[False] >= self.punctuation[True]
         if (
             word.unpaired
+            or word.pending
             or (is_mark and not word.morphemes)
             or any(is_placeholder(m.form) for m in word.morphemes)
         ):
@@ -156,7 +190,7 @@ class GlossModel:
 
     def gloss(self, sentence: Sentence, place: int, concordance: Concordance) -> Glossed:
         """What is missing is filled in, unless its lines do not pair up."""
-        words = list(map(as_given, sentence.all_tokens))
+        words = list(map(_to_fill, sentence.all_tokens))
         if sentence.unpaired or not words:
             return Glossed(sentence, [[Alternative(word, 1.0)] for word in sentence.all_tokens])
         with self._lock:

@@ -4,117 +4,99 @@ import json
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from segmenter import storage
 from segmenter.corpus.lines import explaining
-from segmenter.documents.sentence import Morpheme, Sentence, Word
+from segmenter.documents import json_form
+from segmenter.documents.json_form import strings
+from segmenter.documents.sentence import Sentence, Word
 from segmenter.errors import InputError
-from segmenter.learning.knowledge import (
-    Correction,
-    Dictionary,
-    Item,
-    Knowledge,
-    Phrase,
-    Renaming,
-    WordList,
-)
+from segmenter.learning.items import Correction, Dictionary, Item, Phrase, Renaming, WordList
+from segmenter.learning.knowledge import Knowledge
 from segmenter.storage import PathLike, require
 
 _LARGEST = 2**31
 
 
-def _morpheme(each: Morpheme) -> list[str | None]:
-    return [each.form, each.gloss, each.category, each.lead, each.trail]
+def _from_sentence(sentence: Sentence) -> dict[str, Any]:
+    """Its text is left out if that is only its words."""
+    words, values = sentence.all_tokens, json_form.from_sentence(sentence)
+    if sentence.text == Sentence.of_words(words).text:
+        values.pop("text", None)
+    return values | {"words": list(map(json_form.from_word, words))}
 
 
-def _word(word: Word) -> Any:
-    if not (word.morphemes or word.units):
-        return word.text
-    fields = {
-        "text": word.text,
-        "morphemes": list(map(_morpheme, word.morphemes)),
-        "units": word.units,
-        "unpaired": word.unpaired,
-    }
-    return {key: value for key, value in fields.items() if value}
+def _to_sentence(values: dict[str, Any], shared: dict[str, Word]) -> Sentence:
+    """Equal words of which nothing more is known are `shared`, since a record may be a treebank."""
+
+    def to_word(given: Any) -> Word:
+        if not isinstance(given, str):
+            return json_form.to_word(given)
+        return shared.get(given) or shared.setdefault(given, Word(given))
+
+    words = tuple(map(to_word, values.get("words", ())))
+    return json_form.to_sentence({"text": Sentence.of_words(words).text} | values, words)
 
 
-def _item(item: Item) -> dict[str, Any]:
-    fields: dict[str, Any] = dict(vars(item))
+def from_item(item: Item) -> dict[str, Any]:
+    values: dict[str, Any] = dict(vars(item))
     if isinstance(item, Correction):
-        sentence, words = item.sentence, item.sentence.all_tokens
-        fields = {"id": sentence.id, "words": list(map(_word, words)), "doubted": item.doubted}
-        fields |= {"translation": sentence.translation, "unpaired": sentence.unpaired}
-        fields["text"] = sentence.text != Sentence.of_words(words).text and sentence.text
-        fields = {key: value for key, value in fields.items() if value}
+        values = _from_sentence(item.sentence)
+        if item.doubted:
+            values["doubted"] = True
+        if item.base:
+            values["base"] = _from_sentence(item.base)
     elif isinstance(item, Dictionary):
-        fields["entries"] = [(_morpheme(entry), variants) for entry, variants in item.entries]
-    return {"kind": item.kind} | fields
+        values["entries"] = [(json_form.from_morpheme(m), variants) for m, variants in item.entries]
+    elif isinstance(item, Renaming) and item.places:
+        values["places"] = list(map(_from_sentence, item.places))
+    return {"kind": item.kind} | values
+
+
+def to_item(values: dict[str, Any], shared: dict[str, Word] | None = None) -> Item:
+    shared = {} if shared is None else shared
+    places = values.get("places")
+    match values["kind"]:
+        case Correction.kind:
+            base = _to_sentence(values["base"], shared) if "base" in values else None
+            return Correction(_to_sentence(values, shared), bool(values.get("doubted")), base)
+        case WordList.kind:
+            words = tuple(w if isinstance(w, str) else strings(w) for w in values["words"])
+            counts = tuple(map(float, values["counts"]))
+            require(len(counts) == len(words) and all(0 <= count < 1e300 for count in counts))
+            return WordList(words, counts, bool(values["whole"]), values["source"])
+        case Dictionary.kind:
+            entries = ((json_form.to_morpheme(m), strings(rest)) for m, rest in values["entries"])
+            return Dictionary(tuple(entries), values["source"])
+        case Renaming.kind:
+            old, new = strings([values["old"], values["new"]])
+            if places is not None:
+                places = tuple(_to_sentence(each, shared) for each in places)
+            return Renaming(old, new, values["form"], places)
+        case Phrase.kind:
+            if places is not None:
+                places = tuple((str(line), int(start)) for line, start in places)
+            return Phrase(strings(values["words"]), places)
+    raise ValueError("unknown kind")
 
 
 def encoded(knowledge: Knowledge) -> bytes:
     head = {"format": "segmenter-knowledge", "version": storage.VERSIONS["knowledge"]}
-    opening = json.dumps(head | {"taken_back": knowledge.taken_back}).removesuffix("}")
-    items = ",\n".join(json.dumps(_item(item), ensure_ascii=False) for item in knowledge.items)
+    head |= {"taken_back": knowledge.taken_back, "stamps": knowledge.stamps}
+    opening = json.dumps(head).removesuffix("}")
+    items = ",\n".join(json.dumps(from_item(item), ensure_ascii=False) for item in knowledge.items)
     return f'{opening}, "items": [\n{items}\n]}}\n'.encode("utf-8", "surrogatepass")
-
-
-def _texts(values: Any) -> tuple[str, ...]:
-    require(isinstance(values, list) and set(map(type, values)) <= {str})
-    return tuple(values)
-
-
-def _read_morpheme(fields: Any) -> Morpheme:
-    _texts([fields[0], *fields[3:], *filter(None, fields)])
-    require(len(fields) == 5)
-    return Morpheme(*fields)
-
-
-def _read_word(word: Any, shared: dict[str, Word]) -> Word:
-    if isinstance(word, str):
-        return shared.get(word) or shared.setdefault(word, Word(word))
-    morphemes, units = tuple(map(_read_morpheme, word.get("morphemes", ()))), word.get("units")
-    return Word(
-        _texts([word["text"]])[0], morphemes, units and _texts(units), unpaired=word.get("unpaired")
-    )
-
-
-def _read_item(fields: dict[str, Any], shared: dict[str, Word]) -> Item:
-    match fields.pop("kind"):
-        case Correction.kind:
-            words = [_read_word(word, shared) for word in fields.get("words", ())]
-            sentence = Sentence.of_words(words, str(fields.get("id", "")))
-            sentence.text, sentence.translation = (
-                fields.get("text", sentence.text),
-                fields.get("translation"),
-            )
-            sentence.unpaired = cast(Any, _texts(fields.get("unpaired", [])) or None)
-            return Correction(sentence, bool(fields.get("doubted")))
-        case WordList.kind:
-            entries = tuple(w if isinstance(w, str) else _texts(w) for w in fields["words"])
-            counts = tuple(map(float, fields["counts"]))
-            require(len(counts) == len(entries) and all(0 <= count < 1e300 for count in counts))
-            return WordList(entries, counts, bool(fields["whole"]), fields["source"])
-        case Dictionary.kind:
-            own = (
-                (_read_morpheme(entry), _texts(variants)) for entry, variants in fields["entries"]
-            )
-            return Dictionary(tuple(own), fields["source"])
-        case Renaming.kind:
-            return Renaming(**fields)
-        case Phrase.kind:
-            return Phrase(_texts(fields["words"]))
-    raise ValueError("unknown kind")
 
 
 def decoded(data: bytes, name: PathLike) -> Knowledge:
     with storage.blaming(name, "record"):
         contents, shared = json.loads(data), dict[str, Word]()
         storage.check_version(contents, "knowledge", name)
-        items = tuple(_read_item(fields, shared) for fields in contents["items"])
-        require(set(contents["taken_back"]) <= set(range(1, len(items) + 1)))
-        return Knowledge(items, tuple(contents["taken_back"]))
+        items = tuple(to_item(values, shared) for values in contents["items"])
+        stamps = {int(number): str(stamp) for number, stamp in contents.get("stamps", {}).items()}
+        require({*contents["taken_back"], *stamps} <= set(range(1, len(items) + 1)))
+        return Knowledge(items, tuple(contents["taken_back"]), stamps)
 
 
 def packed(knowledge: Knowledge) -> bytes:
@@ -138,7 +120,11 @@ def load(path: PathLike) -> Knowledge:
 
 
 def covers(new: Path, old: Path) -> bool:
-    """Whether the record at `new` has every item of that at `old`."""
+    """Whether the record at `new` has every item of that at `old`, but for a project's."""
+    if not old.exists():
+        return True
     with suppress(InputError):
-        return not old.exists() or set(load(old).items) <= set(load(new).items)
+        earlier = load(old)
+        needed = {item for k, item in enumerate(earlier.items, 1) if k not in earlier.stamps}
+        return not needed or needed <= set(load(new).items)
     return False

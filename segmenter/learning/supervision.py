@@ -1,13 +1,19 @@
 """Laying what the user knows over a text's units."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from segmenter.arrays import Array, offsets_of
-from segmenter.corpus.alignment import bare, boundary_bits, unspaced
-from segmenter.corpus.characters import nfc
+from segmenter.corpus.alignment import (
+    bare,
+    boundary_bits,
+    decomposed_length,
+    last_characters,
+    unspaced,
+)
+from segmenter.corpus.characters import is_punctuation, nfc
 from segmenter.corpus.corpus import BREAK, JOIN, Corpus
 from segmenter.corpus.inventory import Inventory
 from segmenter.corpus.lines import Line
@@ -15,41 +21,79 @@ from segmenter.corpus.rules import TextRules
 from segmenter.corpus.span_index import span_keys
 from segmenter.corpus.text import Text
 from segmenter.documents.marks import located
-from segmenter.documents.sentence import Sentence, Word, identify
-from segmenter.learning.knowledge import Correction, Knowledge, Phrase, WordList
+from segmenter.documents.sentence import Pending, Sentence, Word, identify
+from segmenter.learning.items import Correction, Phrase, WordList
+from segmenter.learning.knowledge import Knowledge
 from segmenter.segmentation.methods import ListedWords
+from segmenter.segmentation.stage import Pieces
 
 
 def _parse_words(words: Sequence[Line], rules: TextRules, alphabet: Sequence[str]) -> Text:
     """Each word as a sentence, with no boundary allowed inside it."""
     whole = [unspaced(word) if isinstance(word, str) else word for word in words]
-    text = Text.parse(whole, TextRules(digraphs=rules.digraphs, plain=rules.plain), alphabet)
+    text = Text.parse(whole, type(rules)(digraphs=rules.digraphs), alphabet)
     text.corpus.constraints[:] = JOIN
     text.corpus.constraints[text.corpus.offsets[1:] - 1] = BREAK
     return text
 
 
-def as_annotated(sentence: Sentence) -> Correction | None:
-    """The words that a file has for a sentence, unless they are our guess or do not spell it."""
-    if not sentence.tokens or all(word.guessed for word in sentence.tokens):
-        return None
-    has_morphemes = any(not m.guessed for word in sentence.tokens for m in word.morphemes)
-    if not has_morphemes and len(sentence.tokens) <= len(sentence.text.split()):
-        return None  # only its spaces, at which any tool cuts
-    pieces = located((bare(word.text) for word in sentence.tokens), bare(sentence.text))
+def as_correction(sentence: Sentence) -> Correction | None:
+    """Its words as pieces of its text, unless they do not spell that."""
+    words = sentence.all_tokens
+    pieces = located((bare(word.text) for word in words), bare(sentence.text))
     if pieces is None:
         return None
-    own = {bare(word.text).lower(): word for word in sentence.tokens}
-    words = (replace(own.get(piece.lower(), Word("")), text=piece) for piece in pieces)
-    return Correction(Sentence.of_words(words, sentence.id))
+    has_guesses = any(word.guessed for word in words)
+    has_cuts = any(word.cut_by_person for word in words)
+    waiting, found = list(reversed(words)), []
+    for piece in pieces:
+        if waiting and bare(waiting[-1].text).lower() == piece.lower():
+            word = waiting.pop()
+        else:
+            word = Word(piece, guessed=has_guesses)  # punctuation that the words leave out
+        is_bare = not (
+            word.cut_by_person or word.morphemes or word.pending or is_punctuation(piece)
+        )
+        if word.pending == Pending.CONFLICT or (has_cuts and is_bare):
+            word = Word(piece, guessed=True)
+        found.append(replace(word, text=piece))
+    return Correction(Sentence.of_words(found, sentence.id))
+
+
+def as_annotated(sentence: Sentence) -> Correction | None:
+    """The words that a file has for a sentence, if a person has had a part in cutting them."""
+    words = sentence.tokens or ()
+    has_morphemes = any(not each.guessed for word in words for each in word.morphemes)
+    has_cuts = any(word.cut_by_person or (word.guessed and word.pending) for word in words)
+    is_more_than_spaces = len(words) > len(sentence.text.split())
+    if has_morphemes or has_cuts or (is_more_than_spaces and not all(w.guessed for w in words)):
+        return as_correction(sentence)
+    return None
 
 
 def by_line(sentences: Sequence[Sentence], corrections: list[Correction]) -> dict[int, Correction]:
     """The correction that holds for each line that has one."""
+    if not corrections:
+        return {}
     known = Knowledge(tuple(corrections))
-    rows = [k for k, each in enumerate(sentences if corrections else ()) if known.number_for(each)]
-    numbers = map(known.number_for, identify(sentences[row] for row in rows))
-    return {row: known.correction(n) for row, n in zip(rows, numbers, strict=True) if n}
+    rows = [row for row, each in enumerate(sentences) if known.has_correction_of(each.text)]
+    found = map(known.correction_for, identify(sentences[row] for row in rows))
+    return {row: each for row, each in zip(rows, found, strict=True) if each}
+
+
+def with_words_pinned(corpus: Corpus, gaps: Array, cuts: Mapping[int, Pieces]) -> Corpus:
+    """For sentences of which only some words are known. Each of those stays whole and apart."""
+    constraints = corpus.constraints.copy() if cuts else corpus.constraints
+    for number, pieces in cuts.items():
+        sentence, positions = corpus.select(np.array([number]))
+        ends = boundary_bits(sentence, [" ".join(text for text, _ in pieces)]) != 0
+        widths = np.cumsum([decomposed_length(text) for text, _ in pieces])
+        piece_of_unit = np.searchsorted(widths, last_characters(sentence), "right")
+        is_known = np.array([*(flag for _, flag in pieces), False])[piece_of_unit]
+        is_settled = is_known | (ends & np.append(is_known[1:], False))
+        wanted = np.where(ends | gaps[positions], BREAK, JOIN)
+        constraints[positions] = np.where(is_settled, wanted, constraints[positions])
+    return replace(corpus, constraints=constraints) if cuts else corpus
 
 
 @dataclass(frozen=True)

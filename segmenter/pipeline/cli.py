@@ -9,7 +9,7 @@ from importlib import import_module
 
 import segmenter
 
-_COMMANDS = ("--compile", "--correct", "--cut", "--knowledge", "--learn-weights")
+_COMMANDS = ("--compile", "--correct", "--cut", "--knowledge", "--learn-weights", "--project")
 
 
 def main() -> None:

@@ -19,8 +19,8 @@ from segmenter.pipeline import console, keys, processes, schema
 from segmenter.pipeline.config import GROUPS, MINIMISED, masked
 from segmenter.pipeline.planning import new_runs
 from segmenter.pipeline.run import hydra_files
+from segmenter.pipeline.run.run_file import is_sweep
 from segmenter.pipeline.run.stopping import stop
-from segmenter.pipeline.sweep import runs
 from segmenter.pipeline.sweep.composing import path_override
 from segmenter.pipeline.sweep.watcher import Sweep
 from segmenter.pipeline.tracking.tracker import mirror
@@ -120,7 +120,7 @@ def _for_resuming(typed: str, is_multirun: bool) -> list[str]:
     if override.is_sweep_override():
         raise InputError("resume takes one folder: that of a run, or of a sweep")
     folder = Path(str(override.value())).expanduser()
-    if runs.is_sweep(folder):
+    if is_sweep(folder):
         return ["hydra.mode=MULTIRUN", path_override("hydra.sweep.dir", folder)]
     if is_multirun:
         raise InputError(f"{folder} is not a sweep's folder: leave out -m")

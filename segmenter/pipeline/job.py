@@ -13,10 +13,9 @@ from segmenter.mcmc.checkpoint import first_voter_in
 from segmenter.mcmc.convergence import diagnose
 from segmenter.pipeline import console, rehearsals, settings, tasks
 from segmenter.pipeline.data.corpora import CORPORA
-from segmenter.pipeline.data.record import CORRECTIONS, PHRASES
 from segmenter.pipeline.planning import continuing, provenance
 from segmenter.pipeline.run import files, hydra_files, journal
-from segmenter.pipeline.run.files import CHAIN, CHECKPOINT, KNOWLEDGE, NEXT
+from segmenter.pipeline.run.files import CHAIN, CHECKPOINT, KNOWLEDGE, NEXT, SNAPSHOT
 from segmenter.pipeline.run.run_file import FAILED, FINISHED, KILLED, NAME, RUNNING, RunFile
 from segmenter.pipeline.run.stopping import stop
 from segmenter.pipeline.tasks.results import write_results
@@ -28,6 +27,7 @@ from segmenter.report.labels import brief
 from segmenter.report.verdicts import on_mixing
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_RECORD_FILES = (KNOWLEDGE, "corrections.txt", "phrases.txt")  # the last two until release 1.3
 _MAY_BE_EDITED = -1  # a digest that no file has
 
 
@@ -40,6 +40,8 @@ class Job:
         The folder of the sweep that launched it. That sweep's parent tracks it.
     workspace
         Where its run.json, checkpoint and journal are while it goes.
+    draft
+        One to go on from, in place of that of the run which it revises.
     """
 
     def __init__(self, run: RunFile, folder: Path, sweep: Path | None = None) -> None:
@@ -49,6 +51,7 @@ class Job:
         self.progress = console.Progress(self.number)
         self.unfinished: tuple[str, int] | None = None  # the stage that records belong to
         self.has_begun = False
+        self.draft: Path | None = None
         earlier = RunFile.read(folder) if (folder / NAME).exists() else None
         self.workspace = folder / NEXT if earlier and earlier.status == FINISHED else folder
         # Bad input must not cost a folder the record of its earlier run.
@@ -87,6 +90,15 @@ class Job:
                 self._give_up(FAILED, f"{type(error).__name__}: {error}")
         if self.tracker:
             self._sign_off(self.tracker)
+
+    def complete(self) -> None:
+        """From any thread of a program that goes on afterwards. A failure is raised."""
+        try:
+            self._work()
+        finally:
+            self.progress.close()
+            if self.tracker and self.has_begun:
+                self.tracker.close()
 
     def _give_up(self, status: str, error: str) -> None:
         self.run.status, self.run.error = status, error
@@ -165,6 +177,8 @@ class Job:
                 judge,
                 on_record,
                 self._on_progress,
+                self._snapshot(checkpoint),
+                self.draft,
             )
             with rehearsals.announced(run.config, self.number):
                 outcome = tasks.perform(place, task, model)
@@ -181,11 +195,22 @@ class Job:
         if doubt := outcome.text.doubt() or (outcome.test and outcome.test.doubt()):
             console.warn(doubt)
 
+    def _snapshot(self, checkpoint: Path) -> Path:
+        """Where the project's work is, as this run or the one that it repeats first read it."""
+        if self.run.config.repeat:
+            return Path(self.run.config.repeat) / SNAPSHOT
+        if self.run.is_extension:
+            return self.folder / SNAPSHOT
+        path = self.workspace / f".{SNAPSHOT}"
+        if not checkpoint.exists():
+            path.unlink(missing_ok=True)
+        return path
+
     def _move_in(self, out: Path) -> None:
         """All is written before anything is replaced, so a full disk leaves no mixture."""
         new, old = files.digests_in(out), self.earlier_outputs
         if KNOWLEDGE in old and not knowledge_file.covers(out / KNOWLEDGE, self.folder / KNOWLEDGE):
-            old |= {name: None for name in (KNOWLEDGE, CORRECTIONS, PHRASES) if name in old}
+            old |= {name: None for name in _RECORD_FILES if name in old}
         finished = replace(self.run, status=FINISHED, files=list(new), digests=new)
         finished.write(out)
         kept = files.move_in(out, self.folder, new, old)
@@ -196,7 +221,7 @@ class Job:
             shutil.rmtree(self.workspace, ignore_errors=True)
         self.workspace = self.folder
         hydra_files.hand_over(self.folder, self.folder)
-        for name in CHECKPOINT, journal.JOURNAL:
+        for name in CHECKPOINT, journal.JOURNAL, f".{SNAPSHOT}":
             (self.folder / name).unlink(missing_ok=True)
         if kept:
             names = ", ".join(path.name for path in kept)

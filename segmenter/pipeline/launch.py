@@ -11,7 +11,7 @@ from segmenter.pipeline.config import Config, key_of
 from segmenter.pipeline.job import Job
 from segmenter.pipeline.planning import continuing, new_runs
 from segmenter.pipeline.run.files import CHECKPOINT, NEXT, owning
-from segmenter.pipeline.run.run_file import FAILED, FINISHED, NAME, RunFile, workspace_of
+from segmenter.pipeline.run.run_file import FAILED, FINISHED, NAME, RunFile, is_sweep, workspace_of
 from segmenter.pipeline.run.stopping import stop
 from segmenter.pipeline.sweep import runs, watcher
 from segmenter.pipeline.tracking.tracker import Tracker
@@ -45,7 +45,7 @@ def run_planned(folder: Path, sweep: Path, is_first: bool) -> None:
 
 def _check_replaceable(folder: Path, config: Config) -> None:
     """A run may replace an ended one of its own kind. Any other would leave a mixture of files."""
-    if runs.is_sweep(folder):
+    if is_sweep(folder):
         raise InputError(f"{folder} holds a sweep: add -m to add to it, or choose another folder")
     if not (folder / NAME).exists():
         return

@@ -33,6 +33,7 @@ class Supervision:
     word_weight: float = key(0.5, needs="supervision.words")
     whole_words: bool = key(False, needs="supervision.words")
     encoding: str | None = None
+    project: bool = True
     take_back: Any = key([], modes="train", needs="revise")
     redo: Any = key([], modes="train", needs="revise")
 

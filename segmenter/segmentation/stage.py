@@ -12,6 +12,9 @@ from segmenter.corpus.corpus import BREAK, Corpus
 from segmenter.documents.sentence import Sentence
 from segmenter.segmentation.methods import ListedWords, Method, TrainedModel
 
+# A sentence's pieces, each with whether it is known.
+Pieces = list[tuple[str, bool]]
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -97,3 +100,8 @@ class Stage:
     def pieces(cls, corrected: dict[int, Sentence]) -> dict[int, list[str]]:
         """Of those sentences that say how they are cut at this level."""
         return {}
+
+    @classmethod
+    def known_pieces(cls, sentence: Sentence) -> Pieces:
+        """The same for a sentence that says it of only some words."""
+        return [(word.text, False) for word in sentence.all_tokens]

@@ -9,7 +9,7 @@ import numpy as np
 from segmenter.arrays import Array, Arrays
 from segmenter.corpus.corpus import BREAK, Corpus
 from segmenter.documents.marks import surface
-from segmenter.documents.sentence import Sentence
+from segmenter.documents.sentence import Sentence, as_given
 from segmenter.errors import warn
 from segmenter.learning.reviser import Reviser
 from segmenter.mcmc.estimates import MinimumBayesRisk
@@ -25,7 +25,7 @@ from segmenter.segmentation.cues.method import CueMethod
 from segmenter.segmentation.cues.reading import kinds_of
 from segmenter.segmentation.methods import ListedWords, Method, Problem, Solution, TrainedModel
 from segmenter.segmentation.repeats import SkippingRepeats
-from segmenter.segmentation.stage import Stage
+from segmenter.segmentation.stage import Pieces, Stage
 from segmenter.storage import Header, expect_names
 
 _CHAIN = ChainMethod(
@@ -87,6 +87,11 @@ class WordStage(Stage):
     def pieces(cls, corrected: dict[int, Sentence]) -> dict[int, list[str]]:
         return {k: [word.text for word in each.all_tokens] for k, each in corrected.items()}
 
+    @classmethod
+    def known_pieces(cls, sentence: Sentence) -> Pieces:
+        words = sentence.all_tokens
+        return [(word.text, not word.guessed or word.pending is not None) for word in words]
+
 
 class _MorphemeChain(Method):
     """With each word as a sentence, the bigrams learn which morphemes begin and end one."""
@@ -134,6 +139,14 @@ class MorphemeStage(Stage):
             if len(parts) == len(words) and not any(m.guessed for w in words for m in w.morphemes):
                 found[number] = [piece for pieces in parts for piece in pieces]
         return found
+
+    @classmethod
+    def known_pieces(cls, sentence: Sentence) -> Pieces:
+        pieces = Pieces()
+        for word in sentence.all_tokens:
+            parts = surface(word) if as_given(word).morphemes else None
+            pieces += [(part, True) for part in parts] if parts else [(word.text, False)]
+        return pieces
 
     def taught(self, corrected: dict[int, Sentence]) -> dict[int, list[str]]:
         words = (word for sentence in corrected.values() for word in sentence.all_tokens)

@@ -11,7 +11,8 @@ from segmenter.corpus.text import Text
 from segmenter.documents.sentence import Sentence
 from segmenter.errors import warn
 from segmenter.learning import supervision
-from segmenter.learning.knowledge import Knowledge, Phrase, WordList
+from segmenter.learning.items import Correction, Phrase, WordList
+from segmenter.learning.knowledge import Knowledge
 from segmenter.learning.supervision import Supervised
 from segmenter.segmentation.methods import at_hand
 from segmenter.segmentation.stage import Stage
@@ -64,12 +65,16 @@ def warn_of_lasting(saved: Knowledge, before: Knowledge, known: Knowledge) -> No
         )
 
 
+def _whole(known: Knowledge) -> list[Correction]:
+    return [each for each in known.corrections() if each.is_whole]
+
+
 def relearned(
     trained: TrainedStages, before: Knowledge, known: Knowledge, rules: TextRules, weight: float
 ) -> TrainedStages:
     """`trained` was saved with the knowledge `before`. What its weights have from an item that
     is now taken back stays in them, but the item itself no longer holds."""
-    earlier, holding = {item for _, item in before}, known.corrections()
+    earlier, holding = {item for _, item in before}, _whole(known)
     lists = known.in_force(WordList)
     kept = [each for each in lists if each in earlier]
     trained = _with_fewer_lists(trained, before.in_force(WordList), kept, rules)
@@ -77,7 +82,7 @@ def relearned(
         if added not in earlier:
             trained = with_list(trained, added, rules.completed(trained.implied), weight)
     rules = rules.completed(trained.implied)
-    remembered = set(before.corrections())
+    remembered = set(_whole(before))
     new, gone = [each for each in holding if each not in remembered], remembered.difference(holding)
     text = Text.parse([as_text(each.sentence).line for each in new], rules, trained.words.alphabet)
     forgotten = Text.parse(

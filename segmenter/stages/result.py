@@ -14,7 +14,7 @@ from segmenter.corpus.text import Text
 from segmenter.documents.sentence import Sentence, identify
 from segmenter.errors import InputError
 from segmenter.learning.estimates import token_chances
-from segmenter.learning.knowledge import Correction, WordList
+from segmenter.learning.items import Correction, WordList
 from segmenter.learning.queries import most_instructive
 from segmenter.mcmc.chain import Record
 from segmenter.segmentation.lexicon.word_table import count_types, find_all, new_table, word_ends
@@ -73,6 +73,7 @@ class Segmentation:
     _separator: str = field(repr=False)
     _gold: list[str] | None = field(repr=False)
     _given: list[Correction | WordList] = field(repr=False)
+    _corrections: dict[int, Correction] = field(repr=False)
 
     @classmethod
     def of(cls, analysis: Analysis, outcome: Outcome, separator: str) -> Self:
@@ -82,7 +83,7 @@ class Segmentation:
             {key: value for each in solutions.values() for key, value in each.metrics.items()},
             words.history,
             words.candidates,
-            list(outcome.corrected),
+            [row for row, each in outcome.corrected.items() if each.is_whole],
             next(filter(None, (each.parses for each in reversed(solutions.values()))), None),
             analysis.sentences,
             outcome.text,
@@ -92,6 +93,7 @@ class Segmentation:
             separator,
             analysis.gold.get("words"),
             outcome.given,
+            outcome.corrected,
         )
 
     @cached_property
@@ -118,7 +120,18 @@ class Segmentation:
     def sentences(self) -> list[Sentence]:
         """The input, with its ids, its words and their morphemes."""
         named = identify(self._sentences)
-        return writing.analysed(named, self._text, self._labels, set(self.corrected))
+        return writing.analysed(named, self._text, self._labels, self._corrections)
+
+    @cached_property
+    def word_probabilities(self) -> list[list[float]]:
+        """For each word of `sentences`, the chance that all its boundaries are right."""
+        words = self._labels["words"]
+        chances = token_chances(words, self._doubts).tolist()
+        firsts = np.searchsorted(word_ends(words), self._text.corpus.offsets, "right").tolist()
+        found: list[list[float]] = [[] for _ in self._text.lines]
+        for row, first, last in zip(self._text.rows.tolist(), firsts, firsts[1:], strict=False):
+            found[row] = chances[first:last]
+        return found
 
     @cached_property
     def boundaries(self) -> list[Array]:

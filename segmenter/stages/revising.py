@@ -9,10 +9,11 @@ import numpy as np
 
 from segmenter.arrays import Array, logistic
 from segmenter.corpus.corpus import BREAK, FREE, Corpus
+from segmenter.documents.marks import written
 from segmenter.errors import warn
-from segmenter.learning import estimates, knowledge_file
-from segmenter.learning.knowledge import Knowledge, Phrase
-from segmenter.learning.phrases import pin_phrases
+from segmenter.learning import estimates
+from segmenter.learning.items import Phrase
+from segmenter.learning.phrases import Places, pin_phrases
 from segmenter.learning.supervision import Supervised, phrases_in
 from segmenter.learning.training import CERTAIN
 from segmenter.mcmc.chain import Record
@@ -45,6 +46,7 @@ class Revising:
         self.lesson = Lesson(truth, np.array(corrected, int), np.array(checked, int))
         self.draft = drafts.get(stage.level, corpus, supervised.gaps, settings)
         self.drafted = self._draft_the_rest()
+        self.placed_phrases: list[Phrase] = []
         self.has_draft = not np.isnan(self.draft).all()
 
     def _draft_the_rest(self) -> Solution | None:
@@ -79,16 +81,16 @@ class Revising:
         learner: Learner,
         words: ListedWords,
         phrases: Sequence[Phrase],
+        places: Places,
         outer: Solution | None,
     ) -> Solution:
-        corpus, pinned, level = self.corpus, self.problem.corpus, self.stage.level
+        corpus, level = self.corpus, self.stage.level
         self.drafts.put(level, corpus, self.supervised.gaps, self.settings, learner.draft)
         revision = learner.revise(self.lesson)
         if outer is None:
             self._question(revision.unedited)
-        log_odds = self._steady(revision.log_odds, words, phrases)
-        parsed = phrases_in(phrases, self.problem.rules, corpus.alphabet)
-        pinned = pin_phrases(pinned, pinned.constrain(log_odds > 0), parsed)
+        log_odds = self._steady(revision.log_odds, words)
+        pinned = self._with_phrases(log_odds, phrases, places)
         labels, free = pinned.constrain(log_odds > 0), pinned.constraints == FREE
         chances = np.where(free, logistic(log_odds.clip(-30, 30)), labels).astype(float)
         metrics, held_out = {"expected_errors": float(np.abs(labels - chances).sum())}, None
@@ -113,6 +115,20 @@ class Revising:
             return found
         return replace(found, metrics=self.drafted.metrics | metrics, history=self.drafted.history)
 
+    def _with_phrases(self, log_odds: Array, phrases: Sequence[Phrase], places: Places) -> Corpus:
+        pinned = self.problem.corpus
+        parsed = phrases_in(phrases, self.problem.rules, self.corpus.alphabet)
+        held = [
+            places.starts(phrase.places or (), len(units))
+            for phrase, units in zip(phrases, parsed, strict=True)
+        ]
+        pinned, starts = pin_phrases(pinned, pinned.constrain(log_odds > 0), parsed, held)
+        self.placed_phrases = [
+            replace(phrase, places=places.of(found)) if phrase.places is None else phrase
+            for phrase, found in zip(phrases, starts, strict=True)
+        ]
+        return pinned
+
     def _question(self, unedited: Array) -> None:
         if len(unedited):
             text = self.supervised.corrections[int(unedited[0])].sentence.text
@@ -122,14 +138,13 @@ class Revising:
                 "given and teaches nothing: put its spaces in, or take it back"
             )
 
-    def _steady(self, log_odds: Array, words: ListedWords, phrases: Sequence[Phrase]) -> Array:
+    def _steady(self, log_odds: Array, words: ListedWords) -> Array:
         """With nothing new to learn from, an edit to one sentence must not change the others."""
         if not (self.supervised.corrections or words):
             return log_odds
-        corrections = sorted(
-            set(self.supervised.corrections.values()), key=lambda c: (c.subject, c.sentence.id)
-        )
-        digest = hashlib.sha256(knowledge_file.encoded(Knowledge((*corrections, *phrases))))
+        corrections = self.supervised.corrections.values()
+        lines = sorted({(written(each.sentence), each.doubted) for each in corrections})
+        digest = hashlib.sha256(repr(lines).encode("utf-8", "surrogatepass"))
         digest.update(np.diff(words.corpus.offsets).tobytes() + words.counts.tobytes())
         digest.update(f"{words.weight} {words.corpus.spell(0, len(words.corpus))!r}".encode())
         name, taught = f"revised_{self.stage.level}", self.settings | {"taught": digest.hexdigest()}

@@ -7,7 +7,7 @@ from segmenter.arrays import Array, Arrays
 from segmenter.corpus.corpus import Corpus
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import Text
-from segmenter.learning.knowledge import Phrase
+from segmenter.learning.items import Phrase
 from segmenter.learning.old_models import from_grams
 from segmenter.learning.phrases import pin_phrases
 from segmenter.learning.supervision import phrases_in
@@ -52,7 +52,7 @@ class TrainedStages:
         if (parsed := self._parsed_phrases.get(new)) is None:
             self._parsed_phrases.clear()
             parsed = self._parsed_phrases[new] = phrases_in(self.phrases, rules, corpus.alphabet)
-        return pin_phrases(corpus, labels, parsed).constrain(labels)
+        return pin_phrases(corpus, labels, parsed)[0].constrain(labels)
 
     def labels(self, text: Text, rules: TextRules, all_levels: bool) -> dict[str, Array]:
         corpus, labels = text.corpus, self.words.segment(text.corpus)

@@ -8,7 +8,7 @@ from segmenter.documents import tagged
 
 
 def pairs(examples):
-    return [(each.line, each.gold) for each in examples]
+    return [(each.line, each.gold and each.gold.text) for each in examples]
 
 
 def row(number, form, tag="X"):

@@ -10,9 +10,10 @@ SYMBOLIC = "Symbolic_Association", "Symbolic_Subdivision"
 KINDS = (*SYMBOLIC, "Time_Subdivision", "Included_In")
 
 
-def eaf(sentences, kind="Symbolic_Subdivision"):
+def eaf(sentences, kind="Symbolic_Subdivision", marks=()):
     """A sentence is (speaker, text, translation, words). A word is its text and its pairs of form
-    and gloss. Words and morphemes get tiers of that `kind`."""
+    and gloss. Words and morphemes get tiers of that `kind`. `marks` has one for each word."""
+    marks = iter(marks if any(marks) else ())
     ids, slots, tiers = count(1), [], {}
 
     def slot(time):
@@ -52,12 +53,21 @@ def eaf(sentences, kind="Symbolic_Subdivision"):
             ("wd", speaker), [w for w, _ in words], name, edges, 9000 * k, 9000 * k + 8000
         )
         for (_, morphemes), place in zip(words, list(placed), strict=True):
+            if mark := next(marks, ""):
+                tiers.setdefault(("unchecked", speaker), [])
+                add(("unchecked", speaker), mark, f'ANNOTATION_REF="{place[0]}"')
             own = parts(("mb", speaker), [form for form, _ in morphemes], *place)
             for (_, gloss), (part, *_) in zip(morphemes, list(own), strict=True):
                 if gloss:
                     add(("gl", speaker), gloss, f'ANNOTATION_REF="{part}"')
+    shape["unchecked"] = "wd", SYMBOLIC[0]
+
+    def name_of(tier, who):
+        return f"wd@{who}_unchecked" if tier == "unchecked" else f"{tier}@{who}"
+
     body = "".join(
-        f'<TIER TIER_ID="{tier}@{who}" PARTICIPANT="{who}" LINGUISTIC_TYPE_REF="{shape[tier][1]}"'
+        f'<TIER TIER_ID="{name_of(tier, who)}" PARTICIPANT="{who}"'
+        + f' LINGUISTIC_TYPE_REF="{shape[tier][1]}"'
         + f' PARENT_REF="{shape[tier][0]}@{who}"' * (tier != "tx")
         + f">{''.join(annotations)}</TIER>\n"
         for (tier, who), annotations in tiers.items()

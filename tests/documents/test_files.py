@@ -10,6 +10,7 @@ from pympi.Elan import Eaf
 import segmenter as sg
 from segmenter.documents import word_lists
 from tests.documents.eaf import check_constraints, eaf
+from tests.helpers import unsealed
 
 QUICK = "data=file", "init=all", "iterations=0", "report=false", "tracking.uri=null"
 TWO = eaf([("Ana", "ab", "one", []), ("Bo", "cd", None, [])])
@@ -52,8 +53,10 @@ def copy_of(finished):
         ("a.csv", "\ufefft;n;m\nab\n", [], "\ufefft;n;m;t_words\nab;;;a b\n"),
     ],
 )
-def test_a_table_only_gains_a_column(cli, name, source, keys, expected):
-    assert copy_of(run(cli, name, source, "data.field=t", *keys)).read_bytes() == expected.encode()
+def test_a_table_only_gains_columns(cli, name, source, keys, expected):
+    copy = copy_of(run(cli, name, source, "data.field=t", *keys)).read_bytes().decode()
+    # The last column has the marks.
+    assert re.sub(r'[\t,;](t_unchecked|[^\t,;\r\n]*\?\d{5}"?)(?=\r?\n|$)', "", copy) == expected
 
 
 def test_our_tables_have_the_mark_that_excel_needs(cli):
@@ -176,10 +179,10 @@ def test_every_speaker_gets_an_annotation_a_word(cli, field):
     assert all(word.guessed for each in sg.read_sentences(path) for word in each.words)
 
 
-def test_our_guesses_are_not_learnt_until_they_are_edited(cli):
+def test_our_guesses_are_not_learnt_until_their_marks_are_removed(cli):
     copy = copy_of(run(cli, "a.eaf", TWO)).read_text()
     assert run(cli, "b.eaf", copy, "init=none").text("segmented.txt") == "ab\ncd\n"
-    checked = re.sub(r">\w{5}/w \w{5}/w<", "><", copy, count=1)
+    checked = re.sub(r">\?\d{5}<", "><", copy, count=2)
     assert run(cli, "b.eaf", checked, "init=none").text("segmented.txt") == "a b\ncd\n"
 
 
@@ -215,7 +218,8 @@ def test_pause_marks_are_not_text(cli):
 )
 def test_toolbox_keeps_its_bytes_and_its_blocks(cli, encode, keys):
     copy = copy_of(run(cli, "a.toolbox", encode(BLOCK.format("")), *keys))
-    assert copy.read_bytes() == encode(BLOCK.format("\\tx_words ŋab\n"))
+    added = "\\tx_words ŋab\n\\tx_unchecked\n"
+    assert copy.read_bytes() == encode(BLOCK.format(added))
 
 
 def test_a_marker_starts_in_the_first_column(cli):
@@ -225,7 +229,8 @@ def test_a_marker_starts_in_the_first_column(cli):
 
 def test_chat(cli):
     finished = run(cli, "a.cha", CHAT, "data.spaces=gold", "data.skip_speakers=CHI", "init=none")
-    assert copy_of(finished).read_text() == CHAT.replace("*CHI", "%xwords:\tthecatnaps\n*CHI")
+    added = "%xwords:\tthecatnaps\n%xunchecked:\tthecatnaps?\n*CHI"
+    assert unsealed(copy_of(finished).read_text()) == CHAT.replace("*CHI", added)
     said = [(each.speaker, each.text) for each in sg.read_sentences("a.cha", field="%pho")]
     assert said == [("MOT", "ðə kæt")]
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from pympi.Elan import Eaf
 
 import segmenter as sg
-from segmenter.documents import projects
-from segmenter.documents.document import Findings
+from segmenter.documents import folders
+from segmenter.documents.document import GLOSSING
 from segmenter.documents.options import ReadOptions
 from segmenter.documents.sentence import Guess
 from tests.documents.eaf import KINDS, check_constraints, eaf, elements
@@ -84,7 +84,7 @@ WRITERS = {
 
 
 def opened(path):
-    return projects.opened(str(path), projects.format_of(str(path), ReadOptions()), ReadOptions())
+    return folders.opened(str(path), folders.format_of(str(path), ReadOptions()), ReadOptions())
 
 
 def analyses(sentence):
@@ -94,14 +94,14 @@ def analyses(sentence):
 def assert_unchanged(path):
     document = opened(path)
     for found in [None] * len(document.sentences), document.sentences:
-        copy = document.written(Findings(found), path)
+        copy = document.written(found, path)
         if copy.startswith(b"<?xml"):
             own, source = (
                 ElementTree.canonicalize(from_file=f, with_comments=True)
                 for f in (io.BytesIO(copy), path)
             )
             assert own == source
-        elif not any(found) or path.suffix not in (".cha", ".TextGrid"):
+        else:
             assert copy == path.read_bytes()
 
 
@@ -123,7 +123,7 @@ def test_reading_copying_and_filling(tmp_path, name, text):
         old if glossed else replace(old, tokens=tuple(guessed(*word) for word in own))
         for old, (_, own, glossed) in zip(document.sentences, text, strict=True)
     ]
-    (copy := tmp_path / f"copy-{name}").write_bytes(document.written(Findings(filled), copy))
+    (copy := tmp_path / f"copy-{name}").write_bytes(document.written(filled, copy, GLOSSING))
     again = opened(copy)
     assert list(map(analyses, again.sentences)) == [own for _, own, _ in text]
     for sentence, (*_, glossed) in zip(again.sentences, text, strict=True):
@@ -137,7 +137,7 @@ def test_reading_copying_and_filling(tmp_path, name, text):
         old if glossed else replace(old, tokens=tuple(guessed(w, [("o", "x")]) for w, _ in own))
         for old, (_, own, glossed) in zip(again.sentences, text, strict=True)
     ]
-    copy.write_bytes(again.written(Findings(better), copy))
+    copy.write_bytes(again.written(better, copy, GLOSSING))
     assert list(map(analyses, opened(copy).sentences)) == list(map(analyses, better))
 
 

@@ -5,6 +5,9 @@ from itertools import accumulate
 
 from playwright.sync_api import expect
 
+import segmenter as sg
+from segmenter.project.records import Snapshots
+
 ARABIC = str.maketrans({chr(97 + k): "ابتثجحخدذرزسشصضطظعغفقكلمنه"[k] for k in range(26)})
 _UNIT_BOXES = """line => [...line.childNodes].filter(node => node instanceof Text).map(unit => {
     const range = new Range();
@@ -100,5 +103,9 @@ def export(page, name="run-corrected-1"):
 
 
 def kept(cli, name="run"):
-    path = cli.folder / f"{name}-corrections.txt"
-    return path.read_text("utf-8").splitlines() if path.exists() else []
+    """The sentences that are corrected in the run's project, the oldest first."""
+    project = sg.Project(cli.folder / name)
+    snapshots = Snapshots({each.id: each for each in project.sources()}, "segment")
+    with project.reading() as ledger:
+        items = [item for _, item in snapshots.of(ledger).items]
+    return [str(item) for item in items if item.kind == "sentence" and item.is_whole]

@@ -120,7 +120,7 @@ def test_markup_two_tabs_a_kill_and_the_export(cli, project, serve, tab):
     accept(page, True)
     press(other, "Enter", "Not saved.")
     expect(other.get_by_role("alert")).to_contain_text(
-        f"Another tab has saved this line as “{MARKUP}"
+        f"Another tab or your file has changed this line to “{MARKUP}"
     )
 
     process.kill()

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -121,13 +122,16 @@ def test_arrows_follow_right_to_left_text(cli, open_text):
 def test_fifty_japhug_sentences(corpora, cli, serve, tab):
     if not (path := corpora / "world/test/japhug.txt").exists():
         pytest.skip("SEGMENTER_DATA has no world/ folder")
-    data = "experiment=universal", "data=file", f"data.path={path}", "data.spaces=gold"
+    shutil.copyfile(path, "text.txt")
+    data = "experiment=universal", "data=file", "data.path=text.txt", "data.spaces=gold"
     cli(*data, "report=false", "hydra.run.dir=run")
     page, gold = tab(serve()[1]), sg.read_lines(path)
     rows = [correct(page, gold) for _ in range(50)]
     assert kept(cli) == [gold[row] for row in rows]
     export(page)
     score = json.loads((cli.folder / "run-corrected-1/metrics.json").read_text())["token_fscore"]
-    typed = cli(*data, "report=false", "supervision.sentences=run-corrections.txt")
+    (cli.folder / "typed.txt").write_text("\n".join(kept(cli)), "utf-8")
+    keys = "supervision.sentences=typed.txt", "supervision.project=false"
+    typed = cli(*data, "report=false", *keys)
     print("token F", score)
     assert score == typed.metrics["token_fscore"] >= 0.78

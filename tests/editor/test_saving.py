@@ -71,11 +71,11 @@ def test_a_server_that_hangs_or_cannot_write_leaves_the_edit_on_the_screen(cli, 
     page = tab(address)
     click(page, 0)
     edited = shown(page)
-    (obstacle := cli.folder / "run-corrections.txt").mkdir()
+    store = (cli.folder / ".segmenter").rename(cli.folder / "away")
     press(page, "Enter", "Not saved.")
     problem = page.get_by_role("alert").inner_text()
-    assert "cannot write in" in problem and "Errno" not in problem and shown(page) == edited
-    obstacle.rmdir()
+    assert "cannot write" in problem and "Errno" not in problem and shown(page) == edited
+    store.rename(cli.folder / ".segmenter")
 
     process.send_signal(signal.SIGSTOP)
     expect(page.get_by_role("alert")).to_contain_text("does not answer")

@@ -13,7 +13,7 @@ import segmenter as sg
 from segmenter.editor.background import BackgroundLearner
 from segmenter.editor.glosses import GlossEditor
 from segmenter.editor.server import application
-from segmenter.pipeline.commands.run_project import RunProject
+from segmenter.pipeline.commands.run_workspace import RunWorkspace
 from tests.editor.conftest import QUIETLY
 from tests.helpers import ROOT, UNSPACED
 
@@ -37,17 +37,18 @@ def test_strangers_and_bad_requests_are_refused_and_units_are_kept(cli, serve):
     assert "another page" in cli.refuses("--correct", "run")
     assert "not a run's folder" in cli.refuses("--correct", "nowhere")
     sentence = ask(address, "sentence", {"row": 3})[1]["sentence"]
-    body = {"id": sentence["id"], "marks": [1] + [0] * (len(sentence["units"]) - 1)}
+    body = {key: sentence[key] for key in ("id", "version", "revision")}
+    body["marks"] = [1] + [0] * (len(sentence["units"]) - 1)
 
     assert ask(address, "status", Host="localhost")[0] == 403
     assert ask(address, "accept", body, Origin="http://127.0.0.1:1")[0] == 403
     assert ask(address[:-2] + "/", "accept", body)[0] == 404
     for wrong in {"id": "999"}, {"id": 1}, {"marks": [1]}, {"marks": [[]] * len(body["marks"])}:
         assert ask(address, "accept", body | wrong)[0] == 400
-    assert not (cli.folder / "run-corrections.txt").exists()
+    assert not sg.Project("run").history
 
     assert ask(address, "accept", body)[1]["status"]["saved"] == 1
-    revised = cli("revise=run", "supervision.sentences=run-corrections.txt")
+    revised = cli("revise=run")
     first, *rest = sentence["units"]
     assert revised.text("segmented.txt").splitlines()[3] == f"{first} {''.join(rest)}"
 
@@ -83,7 +84,7 @@ def test_the_address_is_printed_before_learning_can_warn(cli, monkeypatch):
 
 def test_port_80_and_bad_analyses(cli):
     cli("model=glosser", *QUIETLY)
-    editor = GlossEditor(RunProject(cli.folder / "run", cli.folder))
+    editor = GlossEditor(RunWorkspace(cli.folder / "run", cli.folder))
     editor.learner.start()
     client = application(editor, 80, "/secret").test_client()
 
@@ -96,7 +97,8 @@ def test_port_80_and_bad_analyses(cli):
 
     sentence = post("sentence", row=0)[1]["sentence"]
     lines = [word["lines"] for word in sentence["words"]]
-    assert post("accept", id=sentence["id"], lines=lines)[1]["added"] == []
+    seen = {key: sentence[key] for key in ("id", "version", "revision")}
+    assert post("accept", lines=lines, **seen)[1]["added"] == []
     for first, cause in (
         (["a b", "x"], "not a space"),
         (["a\0", "x"], "control character"),
@@ -105,10 +107,10 @@ def test_port_80_and_bad_analyses(cli):
         (["a", "x-PL"], "x-PL is one new gloss, as a is not cut"),
         (["a", 1], "do not fit"),
     ):
-        assert cause in post("accept", id=sentence["id"], lines=[first, *lines[1:]])[1]["error"]
+        assert cause in post("accept", lines=[first, *lines[1:]], **seen)[1]["error"]
     for text in "", "a-b", "*a":
         assert post("preview", key=["et", "PL"], text=text, chosen=[], count=1)[0] == 400
-    assert not editor.knowledge.items
+    assert not editor.project.history
 
 
 def test_phrases_split_and_join_as_the_preview_says():

@@ -10,10 +10,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 import segmenter as sg
 from segmenter.documents.sentence import identify
-from segmenter.learning.knowledge import Correction, Knowledge, Phrase, WordList
-from segmenter.pipeline.config import Config
-from segmenter.pipeline.data.record import RecordFiles
-from segmenter.pipeline.data.supervision import Reader
+from segmenter.learning import knowledge_file
+from segmenter.learning.items import Correction, Phrase, WordList
+from segmenter.learning.knowledge import Knowledge
 
 TEXTS = ["abab", "ba", "aab", "bbb"]
 texts = st.sampled_from(TEXTS)
@@ -43,7 +42,9 @@ class Record(RuleBasedStateMachine):
     def add(self, item, subject, twin, value):
         self.known = self.known.adding([item])
         earlier = self.holding(item.kind, subject)
-        if earlier and earlier[-1][3] == value and twin in (None, earlier[-1][2]):
+        general = max((k for k, each in enumerate(earlier) if each[2] is None), default=0)
+        own = [each for each in earlier[general:] if twin in (None, each[2])]
+        if own and own[-1][3] == value:
             return
         for each in earlier if item.kind == "words" else ():
             each[4] = False
@@ -52,7 +53,7 @@ class Record(RuleBasedStateMachine):
 
     @rule(text=texts, bits=cuts)
     def correct_by_spelling(self, text, bits):
-        (item,) = self.files.lines.parsed([cut(text, bits)], "")
+        item = Correction(sg.Sentence.of_words(map(sg.Word, cut(text, bits).split())))
         self.add(item, text, None, cut(text, bits))
 
     @rule(data=st.data(), bits=cuts)
@@ -85,14 +86,10 @@ class Record(RuleBasedStateMachine):
         self.known = self.known.redoing()
         self.undone.pop()[4] = True
 
-    @property
-    def files(self):
-        return RecordFiles.inside(Path(self.scratch.name), Reader(Config()))
-
     @rule()
     def save_and_reload(self):
-        self.files.save(self.known)
-        self.known = self.files.load()
+        knowledge_file.save(self.known, path := Path(self.scratch.name, "knowledge.json"))
+        self.known = knowledge_file.load(path)
 
     @rule()
     def keep_in_a_model(self):
@@ -126,15 +123,3 @@ class Record(RuleBasedStateMachine):
 
 TestRecord = pytest.mark.filterwarnings("ignore::segmenter.InputWarning")(Record.TestCase)
 TestRecord.settings = settings(settings.get_profile("seeded"), stateful_step_count=25)
-
-
-def test_an_edit_to_a_view_is_an_edit_to_the_record(tmp_path):
-    reader = Reader(Config())
-    files = RecordFiles.inside(tmp_path, reader)
-    files.save(Knowledge().adding(reader.parsed(["a bc", "ab c", "d e", "f g"], "")))
-    assert (tmp_path / "corrections.txt").read_text() == "ab c\nd e\nf g\n"
-    (tmp_path / "corrections.txt").write_bytes(b"\xef\xbb\xbfde\r\n\r\n f  g\r\nh i")
-    assert list(map(str, files.load().corrections())) == ["f g", "de", "h i"]
-    (tmp_path / "knowledge.json").write_text("{")
-    with pytest.raises(sg.InputError, match="damaged"):
-        files.load()

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from pympi.Elan import Eaf
 
-from tests.helpers import STORIES, UNSPACED, read_table
+from tests.helpers import STORIES, UNSPACED, read_table, unsealed
 
 QUICK = "data=file", "init=all", "iterations=0", "report=false"
 
@@ -77,8 +77,9 @@ def test_tables(cli, delimiter):
     run = cli(*QUICK, "data.path=in.csv", "data.field=text")
     (path,) = run.folder.glob("segmented.?sv")
     with open(path, encoding="utf-8-sig", newline="") as file:
-        added = [], ["Text_words"], ["a b c"], ["'= d"]
-        assert list(csv.reader(file, delimiter=delimiter)) == list(map(list.__add__, rows, added))
+        added = [], ["Text_words", "Text_unchecked"], ["a b c", "a? b? c?"], ["'= d", "'=? d?"]
+        found = csv.reader(map(unsealed, file), delimiter=delimiter)
+        assert list(found) == list(map(list.__add__, rows, added))
     assert "id, Text, gloss" in cli.refuses(*QUICK, "data.path=in.csv", "data.field=txt")
     again = f"data.path={path}", "data.field=text", f"hydra.run.dir={run.folder.name}"
     assert "would overwrite" in cli.refuses(*QUICK, *again)
@@ -89,7 +90,9 @@ def test_toolbox(cli):
     (cli.folder / "in.txt").write_text(text.format("", ""), newline="\r\n")
     data = *QUICK, "data.path=in.txt", "data.format=toolbox"
     written = cli(*data, "data.field=tx").text("segmented.toolbox")
-    assert written == text.format("\\tx_words a b c d\n", "\\tx_words e f\n")
+    first, second = "\\tx_words a b c d\n", "\\tx_words e f\n"
+    marks = "\\tx_unchecked a? b? c? d?\n", "\\tx_unchecked e? f?\n"
+    assert unsealed(written) == text.format(first + marks[0], second + marks[1])
     assert "ref, tx, ft" in cli.refuses(*data, "data.field=t")
     assert cli(*QUICK, "data.path=in.txt").text("segmented.toolbox") == written
 

@@ -81,7 +81,7 @@ def test_a_rerun_keeps_corrections_and_edited_files(cli):
     (folder / "uncertain.csv").write_text("mine")
     before = files(folder)
     assert "kept in first/kept-1" in cli(*FIRST, HERE).err
-    kept = "uncertain.csv", "corrections.txt", "knowledge.json"
+    kept = "uncertain.csv", "knowledge.json"
     assert files(folder / "kept-1") == {name: before[name] for name in kept}
     assert "kept" not in cli(*FIRST, HERE, "seed=1").err
 

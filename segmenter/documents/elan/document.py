@@ -1,12 +1,19 @@
 """An ELAN file as sentences."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
-from segmenter.documents import guesses, xml_files
-from segmenter.documents.document import PAUSE, Document, Findings, unused_name, with_usual_name
-from segmenter.documents.elan.editing import OWN, TierEditor
+from segmenter.documents import added_lines, guesses, xml_files
+from segmenter.documents.document import (
+    PAUSE,
+    AnnotatedDocument,
+    Layout,
+    unused_name,
+    with_usual_name,
+)
+from segmenter.documents.elan.editing import OWN, TierEditor, marks_tier_name
 from segmenter.documents.elan.roles import Roles, value_under
 from segmenter.documents.elan.tiers import ASSOCIATION, Annotation, Tier, Tiers
 from segmenter.documents.sentence import Sentence
@@ -24,7 +31,25 @@ def _relative_link(descriptor: xml_files.Element) -> str | None:
     return link if link and ":" not in link and not link.startswith("/") else None
 
 
-class Elan(Document):
+def _standing(sentence: Sentence) -> tuple[int, ...]:
+    """How much a person has said of it, and then how much anyone has."""
+    words = sentence.tokens or ()
+    morphemes = [each for word in words for each in word.morphemes]
+    checked = sum(not each.guessed for each in morphemes) + bool(sentence.unpaired)
+    edited = sum(word.pending is not None for word in words)
+    return checked, edited, sum(not word.guessed for word in words), len(morphemes), bool(words)
+
+
+def _better(theirs: Sentence, ours: Sentence) -> Sentence:
+    """Our tiers are wholly glossed and checked only where the user has corrected their own."""
+    morphemes = [each for word in ours.words for each in word.morphemes]
+    is_whole = ours.tokens and all(word.morphemes for word in ours.words)
+    if is_whole and all(each.gloss and not each.guessed for each in morphemes):
+        return ours
+    return max(theirs, ours, key=_standing)
+
+
+class Elan(AnnotatedDocument):
     """The tree is parsed again for writing, so that a large project never has many in memory."""
 
     suffix = ".eaf"
@@ -32,13 +57,11 @@ class Elan(Document):
     def _read(self) -> None:
         tiers = Tiers(self.data, self.path)
         self._check_tiers(list(tiers.by_name))
-        roles = {
-            text: (*self._roles(tiers, text), self._translation(tiers, text))
-            for text in self._texts(tiers)
-        }
-        self.sentences = [
-            self._sentence(tiers, each, *roles[each.tier]) for each in self._annotations(tiers)
-        ]
+        annotations, read = self._annotations(tiers), dict[Annotation, Sentence]()
+        for text in self._texts(tiers):
+            own = [each for each in annotations if each.tier is text]
+            read |= zip(own, self._sentences(tiers, text, own), strict=True)
+        self.sentences = [read[each] for each in annotations]
         folder, media = Path(self.path).parent, tiers.root.findall("HEADER/MEDIA_DESCRIPTOR")
         names = (unquote(each.get("MEDIA_URL", "")).rpartition("/")[2] for each in media)
         self.recordings = [folder / link for link in (*map(_relative_link, media), *names) if link]
@@ -75,6 +98,7 @@ class Elan(Document):
             if text.anchor in tier.ancestors
             and tier is not text
             and (name not in own or name in named)
+            and not name.endswith(f"_{guesses.NAME}")
         ]
 
     def _translation(self, tiers: Tiers, text: Tier) -> Tier | None:
@@ -95,68 +119,79 @@ class Elan(Document):
         glosses, categories = (self._among(role, family) for role in ("glosses", "categories"))
         categories = categories if categories and morphemes in categories.ancestors else None
         theirs = Roles(words, morphemes, glosses if morphemes else None, categories)
-        theirs.note = tiers.by_name.get(f"{text.name}_{guesses.NAME}")
-        return theirs, Roles(
-            **{role: tiers.by_name.get(f"{text.name}_{end}") for role, end in OWN.items()}
-        )
+        theirs.note = tiers.by_name.get(marks_tier_name(text))
+        ours = Roles(**{role: tiers.by_name.get(f"{text.name}_{end}") for role, end in OWN.items()})
+        for roles in theirs, ours:
+            marks = roles.words and tiers.by_name.get(marks_tier_name(roles.words))
+            if marks and marks.parent is roles.words:
+                roles.marks = marks
+        if theirs.words is ours.words is not None:  # `data.tiers` names the tiers that we added
+            theirs.note = ours.note
+        return theirs, ours
 
-    def _sentence(
+    def _sentences(self, tiers: Tiers, text: Tier, annotations: list[Annotation]) -> list[Sentence]:
+        """Those of one tier, each from the user's tiers or from those that we added."""
+        translation = self._translation(tiers, text)
+
+        def plain(annotation: Annotation) -> Sentence:
+            span = tiers.span(annotation)
+            return Sentence(
+                annotation.value,
+                id=annotation.id,
+                speaker=annotation.tier.speaker,
+                translation=value_under(annotation.anchor, translation) or None,
+                times=(span[0] / 1000, span[1] / 1000) if span else None,
+            )
+
+        def read(roles: Roles) -> list[Sentence]:
+            sentences = [roles.read(each, plain(each)) for each in annotations]
+            roles.read_notes(annotations, sentences)
+            return sentences
+
+        theirs, ours = self._roles(tiers, text)
+        if ours.words is None:
+            return read(theirs)
+        return list(map(_better, read(theirs), read(ours)))
+
+    def _fill(
         self,
-        tiers: Tiers,
-        annotation: Annotation,
-        theirs: Roles,
-        ours: Roles,
-        translation: Tier | None,
-    ) -> Sentence:
-        def read(roles: Roles) -> Sentence:
-            span, said = tiers.span(annotation), value_under(annotation.anchor, translation)
-            times = (span[0] / 1000, span[1] / 1000) if span else None
-            own = Sentence(
-                annotation.value, None, annotation.id, annotation.tier.speaker, said or None, times
-            )
-            return roles.read(annotation, own)
+        editor: TierEditor,
+        text: Tier,
+        changes: list[tuple[Annotation, Sentence]],
+        layout: Layout,
+    ) -> None:
+        theirs, ours = self._roles(editor.tiers, text)
+        if layout.is_segmenters:
+            for level in layout.levels:
+                name = unused_name(f"{text.name}_{level}", editor.tiers.by_name)
+                tier = editor.add_tier(name, text, ASSOCIATION)
+                for annotation, sentence in changes:
+                    editor.add(annotation, tier, [added_lines.line_for(level, sentence, layout)])
+        has_lines = theirs.has_lines(text) and not ours.words
+        is_theirs = theirs.can_be_filled() and bool(theirs.morphemes or not ours.words)
+        for annotation, sentence in changes:
+            if not sentence.tokens:
+                continue
+            if layout.is_segmenters or not (has_lines or is_theirs):
+                editor.fill(annotation, ours, sentence.tokens, is_theirs=False)
+            elif has_lines:
+                editor.fill_lines(annotation, theirs, sentence)
+            else:
+                editor.fill(annotation, theirs, sentence.tokens, is_theirs=True)
 
-        def standing(sentence: Sentence) -> tuple[int, ...]:
-            morphemes = [m for word in sentence.tokens or () for m in word.morphemes]
-            checked = sum(not each.guessed for each in morphemes) + bool(sentence.unpaired)
-            return (
-                checked,
-                sum(not word.guessed for word in sentence.tokens or ()),
-                len(morphemes),
-                bool(sentence.tokens),
-            )
-
-        found = list(map(read, [theirs, ours][: 1 + bool(ours.words)]))
-        words = found[-1].words if ours.glosses else []
-        # Our tiers have a whole checked analysis only where the user has corrected their own.
-        is_corrected = words and all(
-            w.morphemes and all(m.gloss and not m.guessed for m in w.morphemes) for w in words
-        )
-        return found[-1] if is_corrected else max(found, key=standing)
-
-    def written(self, found: Findings, destination: Path) -> bytes:
+    def _written(
+        self, sentences: Sequence[Sentence | None], destination: Path, layout: Layout
+    ) -> bytes:
         tiers = Tiers(self.data, self.path)
-        editor, annotations = TierEditor(tiers), self._annotations(tiers)
+        editor = TierEditor(tiers)
+        rows = zip(self._annotations(tiers), self.sentences, sentences, strict=True)
+        changes = [
+            (annotation, new)
+            for annotation, old, new in rows
+            if new and (layout.is_segmenters or new.tokens != old.tokens)
+        ]
         for text in self._texts(tiers):
-            rows = [k for k, each in enumerate(annotations) if each.tier is text]
-            theirs, ours = self._roles(tiers, text)
-            for level, lines in found.lines.items():
-                tier = editor.add_tier(
-                    unused_name(f"{text.name}_{level}", tiers.by_name), text, ASSOCIATION
-                )
-                for k in rows:
-                    editor.add(
-                        annotations[k], tier, [line] if (line := lines[k]) is not None else []
-                    )
-            is_theirs = (
-                not found.lines and theirs.can_be_filled() and (theirs.morphemes or not ours.words)
-            )
-            for k in rows:
-                new = found.sentences[k]
-                if new and new.tokens and (found.lines or new.tokens != self.sentences[k].tokens):
-                    editor.fill(
-                        annotations[k], theirs if is_theirs else ours, new.tokens, bool(is_theirs)
-                    )
+            self._fill(editor, text, [each for each in changes if each[0].tier is text], layout)
         editor.finish()
         for descriptor in tiers.root.iter(*_LINKS):
             home = Path(self.path).absolute().parent

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from itertools import count, pairwise
 
 from segmenter.documents import guesses, interlinear, xml_files
-from segmenter.documents.document import unused_name
-from segmenter.documents.elan.roles import Roles, filled
+from segmenter.documents.added_lines import PARTS, line_for, roles_in
+from segmenter.documents.document import SAVING, unused_name
+from segmenter.documents.elan.roles import Roles, filled, value_under
 from segmenter.documents.elan.tiers import ASSOCIATION, SLOTS, SUBDIVISION, Annotation, Tier, Tiers
-from segmenter.documents.sentence import Word
+from segmenter.documents.sentence import Sentence, Word
 from segmenter.documents.xml_files import Element, insert, new
 from segmenter.errors import warn
 
@@ -33,6 +34,17 @@ _ORDER = (
 _ID_ATTRIBUTES = ("ANNOTATION_ID", "ANNOTATION_REF", "PREVIOUS_ANNOTATION", "REF1", "REF2", "REFS")
 _LAST_ID = "lastUsedAnnotationId"
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")
+
+
+def _differs(old: str, new: str) -> bool:
+    """The user's way to write a hyphen stays, but another mark is a change."""
+    if interlinear.morpheme(old).form != interlinear.morpheme(new).form:
+        return True
+    return any(old.count(mark) != new.count(mark) for mark in "=~")
+
+
+def marks_tier_name(parent: Tier) -> str:
+    return f"{parent.name}_{guesses.NAME}"
 
 
 class TierEditor:
@@ -125,7 +137,7 @@ class TierEditor:
         kept = filled(old) if len(filled(old)) == len(values) else old
         if len(kept) == len(values):
             for annotation, value in zip(kept, values, strict=True):
-                if interlinear.morpheme(annotation.value).form != interlinear.morpheme(value).form:
+                if _differs(annotation.value, value):
                     annotation.element.find("ANNOTATION_VALUE").text = value
             return kept
         others = (
@@ -144,13 +156,13 @@ class TierEditor:
 
         def tier(role: str, parent: Tier, kind: str) -> Tier:
             if getattr(roles, role) is None:
-                ending = guesses.NAME if is_theirs and role == "note" else OWN[role]
                 _, at, speaker = text.tier.name.partition("@")
-                name = (
-                    f"{ending}{at}{speaker}"
-                    if is_theirs and role != "note"
-                    else f"{text.tier.name}_{ending}"
-                )
+                if role == "marks":
+                    name = marks_tier_name(parent)
+                elif is_theirs:
+                    name = f"{OWN[role]}{at}{speaker}"
+                else:
+                    name = f"{text.tier.name}_{OWN[role]}"
                 setattr(
                     roles, role, self.add_tier(unused_name(name, self.tiers.by_name), parent, kind)
                 )
@@ -167,6 +179,8 @@ class TierEditor:
             text.anchor, tier("words", text.tier, SUBDIVISION), [word.text for word in words]
         )
         for annotation, word in zip(placed, words, strict=False):
+            if (mark := guesses.mark_of(word)) or roles.marks:
+                put(annotation, tier("marks", annotation.tier, ASSOCIATION), [mark] * bool(mark))
             if word.unpaired or not (word.morphemes or roles.morphemes):
                 continue
             morphemes = tier("morphemes", annotation.tier, SUBDIVISION)
@@ -192,8 +206,36 @@ class TierEditor:
                             each.value.strip() for each in filled(part.under(own))
                         ):
                             put(part, own, [values[k]] * bool(values[k]))
-        if placed and ((note := guesses.note(words)) or roles.note):
-            put(text.anchor, tier("note", text.tier, ASSOCIATION), [note] * bool(note))
+        if placed and roles.note:
+            put(text.anchor, roles.note, [])
+
+    def set_line(self, text: Annotation, tier: Tier, line: str) -> None:
+        """In a tier that has one annotation for a sentence."""
+        assert tier.parent
+        if not text.anchor.under(tier.parent):
+            self.set_line(text, tier.parent, "")
+        existing = text.anchor.under(tier)
+        if existing:
+            existing[0].element.find("ANNOTATION_VALUE").text = _NOT_XML.sub("\ufffd", line)
+        else:
+            self.add(text.anchor.under(tier.parent)[0], tier, [line])
+
+    def fill_lines(self, text: Annotation, roles: Roles, sentence: Sentence) -> None:
+        """As `fill`, for tiers that have a line each."""
+        lines = {role: line_for(role, sentence, SAVING) for role in ("words", *PARTS)}
+        lines["note"] = guesses.line_of_marks(sentence.all_tokens)
+        needed = roles_in(sentence) | ({"note"} if lines["note"] else set())
+        _, at, speaker = text.tier.name.partition("@")
+        for role, line in lines.items():
+            tier = getattr(roles, role)
+            if tier is None and role in needed:
+                name = marks_tier_name(text.tier) if role == "note" else OWN[role] + at + speaker
+                parent = roles.morphemes if role == "categories" else text.tier
+                assert parent
+                tier = self.add_tier(unused_name(name, self.tiers.by_name), parent, ASSOCIATION)
+                setattr(roles, role, tier)
+            if tier and line != value_under(text.anchor, tier):
+                self.set_line(text, tier, line)
 
     def finish(self) -> None:
         for tier in self.touched:  # ELAN expects a tier in the order of its times

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from segmenter.documents import guesses, interlinear
+from segmenter.documents import guesses, interlinear, old_guesses
 from segmenter.documents.document import PAUSE
 from segmenter.documents.elan.tiers import ASSOCIATION, Annotation, Tier
 from segmenter.documents.sentence import Sentence, Word
@@ -18,12 +18,13 @@ def value_under(annotation: Annotation, tier: Tier | None, between: str = " ") -
 
 @dataclass
 class Roles:
-    """`note` says which of their analyses are our guesses."""
+    """`marks` has a mark under each unchecked word, and `note` has a sentence's on one line."""
 
     words: Tier | None = None
     morphemes: Tier | None = None
     glosses: Tier | None = None
     categories: Tier | None = None
+    marks: Tier | None = None
     note: Tier | None = None
 
     def _are_under(self, upper: Tier | None, *lower: Tier | None) -> bool:
@@ -43,6 +44,18 @@ class Roles:
         direct = all(lower is None or (upper and lower.parent is upper) for upper, lower in pairs)
         return direct and (self.words is None or self.has_an_annotation_a_word)
 
+    def has_lines(self, text: Tier) -> bool:
+        """Whether each tier that is there has one annotation for the whole sentence."""
+        tiers = filter(None, (self.words, self.morphemes, self.glosses, self.categories))
+        return self.morphemes is not None and all(tier.anchor is text.anchor for tier in tiers)
+
+    def _marked_word(self, annotation: Annotation) -> Word:
+        word = self.word(annotation)
+        written = value_under(annotation, self.marks, "")
+        if not written:
+            return word
+        return (guesses.Mark.read(written) or guesses.Mark()).put_on(word)
+
     def word(self, annotation: Annotation) -> Word:
         parts = filled(annotation.under(self.morphemes))
         if self._are_under(self.morphemes, self.glosses):
@@ -61,10 +74,19 @@ class Roles:
     def read(self, annotation: Annotation, sentence: Sentence) -> Sentence:
         anchor = annotation.anchor
         if self.has_an_annotation_a_word:
-            sentence.tokens = tuple(map(self.word, filled(anchor.under(self.words)))) or None
+            sentence.tokens = (
+                tuple(map(self._marked_word, filled(anchor.under(self.words)))) or None
+            )
         else:
             tiers = self.words, self.morphemes, self.glosses, self.categories
             words, *lines = (value_under(anchor, tier) for tier in tiers)
             interlinear.analysed(sentence, [[words or sentence.text, *lines]])
-        sentence.tokens = guesses.noted(sentence.tokens, value_under(anchor, self.note))
         return sentence
+
+    def read_notes(self, annotations: list[Annotation], sentences: list[Sentence]) -> None:
+        notes = [value_under(each.anchor, self.note) for each in annotations]
+        marks = [
+            guesses.marks_in(note) + old_guesses.marks_in_note(note, row, sentences)
+            for row, note in enumerate(notes)
+        ]
+        guesses.marked(sentences, marks)

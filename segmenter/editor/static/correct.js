@@ -61,7 +61,7 @@ const accept = act(async () => {
   const { sentence } = place;
   if (performance.now() - shownAt < UNSEEN_MILLISECONDS || (isFollowing && !sentence.isTouched)) return;
   try {
-    const body = { id: sentence.id, saved: sentence.saved, labels: sentence.labels, ...task.edits(sentence) };
+    const body = { id: sentence.id, version: sentence.version, revision: sentence.revision, labels: sentence.labels, ...task.edits(sentence) };
     await save("accept", body, `Line ${sentence.row + 1}`, { place: structuredClone(place) });
     begin(await following());
   } catch (error) {

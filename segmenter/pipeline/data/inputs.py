@@ -5,12 +5,11 @@ from copy import copy
 from dataclasses import asdict, replace
 from itertools import compress
 from pathlib import Path
-from typing import Any
 
 from segmenter.corpus.alignment import is_filled
-from segmenter.documents.document import Findings
+from segmenter.documents.document import Example, Layout
 from segmenter.documents.options import ReadOptions
-from segmenter.documents.plain import Example
+from segmenter.documents.sentence import Sentence
 from segmenter.documents.sources import Sources
 from segmenter.errors import InputError
 from segmenter.pipeline.config import Config
@@ -78,15 +77,13 @@ class Inputs(Sources):
         self.places = list(map({row: k for k, row in enumerate(rows)}.get, range(len(filled))))
         return map(filled.__getitem__, rows)
 
-    def copies(self, found: Findings, stem: Path) -> Iterator[tuple[Path, bytes]]:
-        def in_place(values: Sequence[Any]) -> list[Any]:
-            own = (None if k is None else values[k] for k in self.places or ())
-            return [next(own) if flag else None for flag in self._filled]
-
+    def copies(
+        self, sentences: Sequence[Sentence | None], stem: Path, layout: Layout
+    ) -> Iterator[tuple[Path, bytes]]:
         if self.portion:
-            lines = {level: in_place(each) for level, each in found.lines.items()}
-            found = Findings(in_place(found.sentences), lines)
-        return super().copies(found, stem)
+            taken = (None if k is None else sentences[k] for k in self.places or ())
+            sentences = [next(taken) if has_text else None for has_text in self._filled]
+        return super().copies(sentences, stem, layout)
 
     def lines(self, path: str) -> Iterable[str]:
         # Named corpora have one encoding, whatever the user's other files have.

@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import segmenter
-from segmenter.documents import projects
+from segmenter.documents import folders
 from segmenter.errors import InputWarning
 from segmenter.pipeline.config import OPTION_GROUPS, Config
 from segmenter.pipeline.data.corpora import CORPORA, locate
@@ -58,7 +58,7 @@ def _hash_of(key: str, path: Path, config: Config) -> str | None:
     if key not in ("data.path", "data.test"):
         return None
     with warnings.catch_warnings(action="ignore", category=InputWarning):
-        files = projects.files_of(str(path), config.data)
+        files = folders.files_of(str(path), config.data)
     if "" in files:
         return None
     hashes = {name: _sha256(Path(file)) for name, file in files.items()}

@@ -7,14 +7,14 @@ from segmenter.errors import InputError
 from segmenter.pipeline import console, settings
 from segmenter.pipeline.config import Config, is_bookkeeping, key_of
 from segmenter.pipeline.planning import provenance
-from segmenter.pipeline.run.files import MULTIRUN
-from segmenter.pipeline.run.run_file import NAME, Provenance, RunFile
+from segmenter.pipeline.run.files import SNAPSHOT
+from segmenter.pipeline.run.run_file import NAME, Provenance, RunFile, is_sweep
 from segmenter.pipeline.tracking import store
 
 
 def _recorded(source: str, uri: str | None) -> RunFile:
     folder = Path(source).expanduser().absolute()
-    if (folder / MULTIRUN).is_file() and not (folder / NAME).exists():
+    if is_sweep(folder):
         raise InputError(f"{source} is a sweep: repeat takes the folder of one of its jobs")
     if folder.is_dir():
         run = RunFile.read(folder)
@@ -66,6 +66,9 @@ def repeated(given: Config, overrides: list[str]) -> RunFile:
     values = given.flat()
     config = recorded.config.changed({key: values[key] for key in named})
     config.tracking = given.tracking
+    config.repeat = str(Path(str(given.repeat)).expanduser().absolute())
+    if SNAPSHOT in recorded.files and not Path(config.repeat, SNAPSHOT).exists():
+        raise InputError(f"the run read a project's work: repeat needs its folder, with {SNAPSHOT}")
     _compare(recorded.provenance, provenance.of(config))
     if recorded.first_voter is not None:
         config = _counting_from(recorded.first_voter, config)

@@ -10,6 +10,7 @@ from pathlib import Path
 from segmenter.errors import InputError
 
 CHECKPOINT, DRAFT, KNOWLEDGE = "checkpoint.npz", "draft.npz", "knowledge.json"
+SNAPSHOT = "snapshot.json"  # the project's work as a run read it when it began
 CHAIN = "chain.npz"  # the last checkpoint of a finished run, from which it can be extended
 TALLIES, BY_WORD = "tallies.csv", "by_word.csv"
 TEST = "test_"  # begins the files and the metrics of held-out text

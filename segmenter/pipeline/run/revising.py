@@ -1,5 +1,6 @@
 """The config with which a finished run goes on."""
 
+import warnings
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,13 +12,13 @@ from segmenter.corpus.lines import read_lines
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import Text
 from segmenter.documents.plain import UNIT_FORMATS
-from segmenter.errors import InputError
-from segmenter.learning import knowledge_file
-from segmenter.learning.knowledge import Dictionary, WordList
+from segmenter.errors import InputError, InputWarning
+from segmenter.learning.items import Dictionary, WordList
 from segmenter.learning.lattice import log_odds_of
 from segmenter.pipeline.config import Plain
 from segmenter.pipeline.run.files import DRAFT, KNOWLEDGE
 from segmenter.pipeline.run.run_file import FINISHED, RunFile
+from segmenter.project.runs import StoredRun
 
 _MAY_CHANGE = ("revise", "supervision", "tracking", "report", "data.path", "data.gold", "data.test")
 
@@ -25,8 +26,8 @@ _MAY_CHANGE = ("revise", "supervision", "tracking", "report", "data.path", "data
 def revisable(folder: Path, changes: Plain | None = None) -> RunFile:
     """The run, with the keys `changes` set. Its record has what its own supervision files said."""
     run, changes = RunFile.read(folder), changes or {}
-    is_glosser = run.config.mode == "train" and run.task == "gloss"
-    if run.status != FINISHED or not (is_glosser or (folder / DRAFT).exists()):
+    can_go_on = run.task == "gloss" or (folder / DRAFT).exists()
+    if run.status != FINISHED or run.config.mode != "train" or not can_go_on:
         raise InputError(f"{folder} is not a finished run of experiment=universal or model=glosser")
     for key in changes:
         if key not in _MAY_CHANGE and key.partition(".")[0] not in _MAY_CHANGE:
@@ -38,8 +39,9 @@ def revisable(folder: Path, changes: Plain | None = None) -> RunFile:
     )
     for key, kind in ("supervision.words", WordList), ("supervision.lexicon", Dictionary):
         path = config.flat()[key]
-        if path and (folder / KNOWLEDGE).exists():
-            known = knowledge_file.load(folder / KNOWLEDGE)
+        if path and KNOWLEDGE in run.files:
+            with warnings.catch_warnings(action="ignore", category=InputWarning):
+                known = StoredRun(folder).saved_record()
             sources = {number: item.source for number, item in known if isinstance(item, kind)}
             if path not in sources.values() or not Path(path).exists():
                 config = config.changed({key: None})  # else it is read again, for any edits
@@ -49,16 +51,10 @@ def revisable(folder: Path, changes: Plain | None = None) -> RunFile:
     return run
 
 
-def pages_draft(folder: Path) -> Path:
-    """While the page exports an edited text: what it shows, for the other sentences to keep."""
-    return folder.with_name(f".{folder.name}-{DRAFT}")
-
-
 def copy_draft(folder: Path, destination: Path, knows_no_more: bool) -> None:
     """Version 1 has no revision in it, and its learner is gone. While there is nothing new to
     learn, the run's own output stands in for that."""
-    source = pages_draft(folder) if pages_draft(folder).exists() else folder / DRAFT
-    with storage.reading(source, "draft") as (header, arrays):
+    with storage.reading(folder / DRAFT, "draft") as (header, arrays):
         is_old = header["version"] == 1
     config = RunFile.read(folder).config
     if is_old and knows_no_more and "words" in arrays and config.data.format not in UNIT_FORMATS:

@@ -1,7 +1,6 @@
 """run.json: what a run is and how it stands, for `resume` and for a sweep's summary."""
 
 import json
-import os
 import re
 import uuid
 from dataclasses import asdict, dataclass, field
@@ -9,8 +8,8 @@ from pathlib import Path
 
 from segmenter.errors import InputError
 from segmenter.pipeline.config import Choices, Config, Plain, is_bookkeeping, key_of, masked
-from segmenter.pipeline.run.files import NEXT, digest
-from segmenter.storage import replacing
+from segmenter.pipeline.run.files import MULTIRUN, NEXT, digest
+from segmenter.storage import replacing, where_now
 
 VERSION = 4
 NAME = "run.json"
@@ -134,25 +133,11 @@ class RunFile:
 
     def follow(self, folder: Path) -> None:
         """Find the inputs that were moved or copied together with the run, which is now there."""
-        moved = {}
-        for key, path in self.config.paths().items():
-            found = [place for place in self._places_of(path, folder) if place.exists()]
-            if found:
-                moved[key] = str(found[0])
+        paths = self.config.paths()
+        places = {key: where_now(path, self.folder, folder) for key, path in paths.items()}
+        moved = {key: str(place) for key, place in places.items() if place != paths[key]}
         self.config = self.config.changed(moved)
         self.folder = str(folder)
-
-    def _places_of(self, path: Path, folder: Path) -> list[Path]:
-        """Where an input may be now, the likeliest first, unless it has stayed."""
-        if self.folder and self.folder != str(folder) and path.anchor == folder.anchor:
-            was_renamed = folder.name != Path(self.folder).name
-            if was_renamed and path.exists():
-                return []  # a run that was copied by itself still means the same file
-            return [Path(os.path.normpath(folder / os.path.relpath(path, self.folder)))]
-        if path.exists():
-            return []
-        tails = (Path(*path.parts[k:]) for k in range(1, len(path.parts)))
-        return [parent / tail for tail in tails for parent in folder.parents[:2]]
 
     def _as_json(self) -> str:
         config = self.config.plain()
@@ -204,6 +189,10 @@ class RunFile:
             return cls.read(folder / NEXT)
         except InputError:
             return cls.read(folder)
+
+
+def is_sweep(folder: Path) -> bool:
+    return (folder / MULTIRUN).is_file() and not (folder / NAME).exists()
 
 
 def workspace_of(folder: Path) -> Path:

@@ -11,8 +11,8 @@ from pathlib import Path
 from segmenter.errors import InputError
 from segmenter.mcmc.chain import Record
 from segmenter.pipeline.run import journal
-from segmenter.pipeline.run.files import MULTIRUN, NEXT, STAGING
-from segmenter.pipeline.run.run_file import NAME, RunFile
+from segmenter.pipeline.run.files import NEXT, STAGING
+from segmenter.pipeline.run.run_file import NAME, RunFile, is_sweep
 
 # They decide which text is scored, and in which units. The other `data` keys are a method's.
 _CORPUS_KEYS: tuple[str, ...] = ("name", "path", "gold", "test", "field", "unit", "tagset")
@@ -75,10 +75,6 @@ def tag_of(sweep: Path) -> str:
     if re.fullmatch(r"[\d_-]{20,}", sweep.name):
         return sweep.name
     return f"{sweep.name}#{zlib.crc32(bytes(sweep.absolute())):08x}"
-
-
-def is_sweep(folder: Path) -> bool:
-    return (folder / MULTIRUN).is_file() and not (folder / NAME).exists()
 
 
 def sweep_around(folder: Path) -> Path | None:

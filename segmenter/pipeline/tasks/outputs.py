@@ -1,7 +1,7 @@
 """Writing a run's results."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -9,8 +9,11 @@ import numpy as np
 
 from segmenter.arrays import Array, offsets_of
 from segmenter.corpus.characters import nfc
-from segmenter.documents.document import Findings
+from segmenter.documents.document import Layout
+from segmenter.documents.interlinear import outline
+from segmenter.documents.sentence import Sentence
 from segmenter.documents.sources import Sources
+from segmenter.errors import warn
 from segmenter.mcmc.chain import Record
 from segmenter.pipeline.run.writing import write_lines, write_table
 from segmenter.pipeline.tasks.task import Workplace
@@ -22,6 +25,7 @@ from segmenter.stages.changes import Changes
 from segmenter.stages.result import Segmentation
 from segmenter.storage import replacing
 
+PENDING = "to_check.csv"
 _PERCENTS = np.array([f"{percent / 100:.2f} ".encode() for percent in range(101)])
 _LINES_AT_ONCE = 10_000
 _UNCERTAIN_LINES = 200
@@ -40,11 +44,11 @@ def _write_by_line(
     edges = offsets_of(lengths)
     with replacing(path) as partial, partial.open("wb") as file:
         for first in range(0, len(lengths), _LINES_AT_ONCE):
-            own = edges[first : first + _LINES_AT_ONCE + 1]
-            spelling = spell(values[own[0] : own[-1]])
-            line_ends = (own[1:] - own[0]) * spelling.itemsize
+            block = edges[first : first + _LINES_AT_ONCE + 1]
+            spelling = spell(values[block[0] : block[-1]])
+            line_ends = (block[1:] - block[0]) * spelling.itemsize
             # No line ends in a gap: where it has one, its newline takes that place.
-            ends_in_gap = (np.diff(own) > 0) & has_gap
+            ends_in_gap = (np.diff(block) > 0) & has_gap
             text = spelling.view(np.uint8)
             text[line_ends[ends_in_gap] - 1] = ord("\n")
             file.write(np.insert(text, line_ends[~ends_in_gap], ord("\n")).data)
@@ -92,13 +96,36 @@ def write_parses(folder: Path, parses: Parses) -> ParsedText:
     return found
 
 
-def write_copies(place: Workplace, inputs: Sources, name: str, found: Findings) -> None:
+def write_copies(
+    place: Workplace,
+    inputs: Sources,
+    name: str,
+    sentences: Sequence[Sentence | None],
+    layout: Layout,
+) -> None:
     """Of the user's files, with what was found."""
-    for destination, data in inputs.copies(found, place.folder / name):
+    for destination, data in inputs.copies(sentences, place.folder / name, layout):
         path = place.out / destination.relative_to(place.folder)
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as partial:
             partial.write_bytes(data)
+
+
+def write_pending(folder: Path, sentences: Iterable[Sentence]) -> None:
+    """The words that a person may have written, and that still wait for a check."""
+    rows = [
+        (each.file, each.reference or each.row + 1, word.text, word.pending, *outline(word))
+        for each in sentences
+        for word in each.tokens or ()
+        if word.pending
+    ]
+    if rows:
+        columns = "file", "reference", "word", "why", "morphemes", "glosses", "categories"
+        write_table(folder / PENDING, columns, rows)
+        warn(
+            f"{len(rows):,} edited or conflicting words are kept as they are, and not learnt from "
+            f"until they are checked: {PENDING} lists them"
+        )
 
 
 def write_changes(folder: Path, found: Changes) -> None:

@@ -1,8 +1,9 @@
 """The task of finding words."""
 
 import json
+import shutil
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import compress, tee
 from pathlib import Path
@@ -12,25 +13,25 @@ from segmenter import Segmenter, Sentence, corpus_stats, evaluate, read_lines
 from segmenter.corpus.alignment import check_same_text, is_filled
 from segmenter.corpus.characters import words_of
 from segmenter.corpus.rules import TextRules
-from segmenter.documents.document import Findings
+from segmenter.documents.document import Example, Layout
 from segmenter.documents.marks import levels, levels_in
-from segmenter.documents.plain import Example
 from segmenter.errors import InputError, warn
 from segmenter.learning.knowledge import Knowledge
 from segmenter.pipeline import settings
 from segmenter.pipeline.config import Config
-from segmenter.pipeline.data import leaks, supervision
+from segmenter.pipeline.data import leaks
 from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.data.portions import how_many
-from segmenter.pipeline.data.record import RecordFiles
 from segmenter.pipeline.run import writing
 from segmenter.pipeline.run.files import DRAFT, TEST
 from segmenter.pipeline.run.revising import copy_draft
-from segmenter.pipeline.tasks import outputs
+from segmenter.pipeline.tasks import outputs, supervision
+from segmenter.pipeline.tasks.supervision import Teacher
 from segmenter.pipeline.tasks.task import NOTHING_NEW, Outcome, Task, keeping, known
 from segmenter.report.excerpts import MARK, SegmentedText
 from segmenter.reuse import reused
 from segmenter.stages.changes import changes
+from segmenter.stages.writing import with_work_of
 
 _ENOUGH = 20
 _NEEDS_GOLD = "needs gold: data.spaces=gold, or a data.format that marks words"
@@ -40,8 +41,19 @@ def _word_level(gold: list[str] | None, morphemes: bool) -> list[str] | None:
     return [levels(line).words for line in gold] if gold and morphemes else gold
 
 
+def _gold_lines(examples: Iterable[Example]) -> list[str] | None:
+    """With spaces between their words, as the scorers take them."""
+    return known(each.gold.text if each.gold else None for each in examples)
+
+
 def _is_filled(example: Example) -> bool:
     return is_filled(example.sentence.text)
+
+
+def _keeping_edits(given: Sentence, found: Sentence) -> Sentence:
+    """A person's cuts in an earlier copy stand in the very fields that are written again."""
+    has_cuts = any(word.cut_by_person or word.pending for word in given.tokens or ())
+    return with_work_of(given, found) if has_cuts else found
 
 
 def _placed(outcome: Outcome, inputs: Inputs | None) -> Outcome:
@@ -121,7 +133,7 @@ class Segmenting(Task):
         # The text to learn from need not have gold, but this is here for its gold.
         hidden = data.spaces == "fixed" and not self.config.morphemes
         test = inputs.of_test("gold" if hidden else None)
-        if test and not any(each.gold for each in list(test.examples())):
+        if test and not any(_gold_lines(test.examples()) or ()):
             raise InputError(f"data.{'test' if data.test else 'hold_out'} {_NEEDS_GOLD}")
         return test
 
@@ -130,13 +142,13 @@ class Segmenting(Task):
     ) -> Outcome:
         """The rest is new text to the model, even a sentence that the first part has too."""
         rows = [row for row, each in enumerate(examples) if _is_filled(each)]
-        if not any(each.gold for each in examples):
+        if not any(_gold_lines(examples) or ()):
             raise InputError(f"supervision.gold_part {_NEEDS_GOLD}")
         if count == len(rows) and not has_test:
             raise InputError("supervision.gold_part leaves nothing to score: add data.hold_out")
         part = [examples[row] for row in rows[:count]]
         sentences = [each.sentence for each in part]
-        _, knowledge = supervision.knowledge(supervision.Reader(self.config, sentences))
+        knowledge = Teacher(self.config, "segment", inputs, sentences).with_config(Knowledge())
         taught = list(map(supervision.as_taught, part))
         model.fit(sentences, supervised=taught, knowledge=knowledge)
         model.save(self.out / "model.npz")
@@ -156,13 +168,16 @@ class Segmenting(Task):
         tested_sentences: list[Sentence],
     ) -> Outcome:
         config, judge = self.config, self.place.judge
-        sentences, gold = [e.sentence for e in examples], known(e.gold for e in examples)
-        reader = supervision.Reader(config, sentences)
-        judge.check_apart(reader.texts)
-        earlier, knowledge = supervision.knowledge(reader)
+        sentences, gold = [e.sentence for e in examples], _gold_lines(examples)
+        judge.check_apart([each.text for each in sentences])
+        texts = None if model.spaces == "symbol" else inputs  # no correction fits such a text
+        teacher = Teacher(config, "segment", texts, sentences, model.takes_phrases)
+        earlier, knowledge = teacher.knowledge(self.place)
         corrected = [each.sentence.text for each in knowledge.corrections()]
         leaks.check_apart("supervision.sentences", corrected, tested_sentences)
-        if config.revise:
+        if self.place.draft:
+            shutil.copyfile(self.place.draft, self.out / DRAFT)
+        elif config.revise:
             copy_draft(Path(config.revise), self.out / DRAFT, earlier == knowledge)
         result = model.fit(
             sentences,
@@ -177,8 +192,10 @@ class Segmenting(Task):
         lines |= {level: result.marked(level) for level in model.levels[1:]}
         outputs.write_segmentation(self.out, result, lines)
         if inputs and inputs.has_copies:
-            outputs.write_copies(self.place, inputs, "segmented", Findings(result.sentences, lines))
-        RecordFiles.inside(self.out, reader).save(knowledge)
+            layout = Layout(tuple(model.levels), separator)
+            outputs.write_copies(self.place, inputs, "segmented", result.sentences, layout)
+            outputs.write_pending(self.out, result.sentences)
+        supervision.save(model.knowledge, self.out)
         model.save(self.out / "model.npz")
         remarks = (
             [self._compare(lines["words"], separator, earlier, knowledge)] if config.revise else []
@@ -236,7 +253,9 @@ class Segmenting(Task):
         model.patterns = [*in_force.patterns, *added.patterns]
         model.letters = [*in_force.letters, *added.letters]
         if given.words:
-            model.add_words(supervision.Reader(self.config).words(given.words), given.whole_words)
+            model.add_words(
+                supervision.reader_for(self.config).words(given.words), given.whole_words
+            )
             model.save(self.out / "model.npz")
 
     def apply(self, model: Segmenter) -> Outcome:
@@ -261,12 +280,11 @@ class Segmenting(Task):
             again = (each.line for each in inputs.examples())
             writing.write_lines(paths[level], model.marked(again, level, separator))
         if inputs.has_copies:
-            sentences = model.analyse([each.sentence for each in inputs.examples()])
-            lines = {level: read_lines(path) for level, path in paths.items()}
-            outputs.write_copies(
-                self.place, inputs, f"{prefix}segmented", Findings(sentences, lines)
-            )
-        marked = known(each.gold for _, each in kept)
+            given = [each.sentence for each in inputs.examples()]
+            sentences = list(map(_keeping_edits, given, model.analyse(given)))
+            layout = Layout(tuple(model.levels), separator)
+            outputs.write_copies(self.place, inputs, f"{prefix}segmented", sentences, layout)
+        marked = _gold_lines(each for _, each in kept)
         gold = _word_level(marked, model.morphemes)
         text = SegmentedText([line for line, _ in kept], gold, separator, model.spaces == "symbol")
         text.unscored = unscored
@@ -286,7 +304,7 @@ class Segmenting(Task):
     def evaluate(self) -> Outcome:
         inputs, path, judge = Inputs(self.config), str(self.config.predicted), self.place.judge
         examples = list(inputs.examples())
-        if (truth := known(each.gold for each in examples)) is None:
+        if (truth := _gold_lines(examples)) is None:
             raise InputError(f"mode=evaluate {_NEEDS_GOLD}")
         separator = self.config.separator or " "
         if separator.strip() and any(separator in line for line in truth):
@@ -323,7 +341,7 @@ class Segmenting(Task):
         inputs.data = replace(data, unit="phone")
         examples = list(inputs.examples())
         units = [each.line for each in examples]
-        gold = _word_level(known(each.gold for each in examples), self.config.morphemes)
+        gold = _word_level(_gold_lines(examples), self.config.morphemes)
         spaced = gold or list(map(str, units))
         found = corpus_stats(spaced, units=units, syllables=syllables, digraphs=data.digraphs)
         if found["corpus"]["nutts"] == found["words"]["tokens"]:

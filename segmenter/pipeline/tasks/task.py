@@ -21,7 +21,15 @@ NOTHING_NEW = "nothing new was given"
 
 @dataclass
 class Workplace:
-    """Files are written into `out`, and move to `folder` only when all are whole."""
+    """Files are written into `out`, and move to `folder` only when all are whole.
+
+    Attributes
+    ----------
+    snapshot
+        Where the project's work is kept as the run first read it.
+    draft
+        One to go on from, in place of that of the run which is revised.
+    """
 
     config: Config
     folder: Path
@@ -31,6 +39,8 @@ class Workplace:
     judge: Judge
     callback: Callback
     progress: Progress
+    snapshot: Path
+    draft: Path | None = None
 
 
 @dataclass

@@ -5,12 +5,13 @@ import re
 from importlib import import_module
 from pathlib import Path
 
-from segmenter.documents.document import Document
+from segmenter.documents import run_outputs
+from segmenter.documents.document import AnnotatedDocument
 from segmenter.documents.options import ReadOptions
 from segmenter.errors import InputError, warn
 
 # A format's module is imported only when it is needed.
-DOCUMENTS = {
+ANNOTATED = {
     "csv": "tables.Table",
     "eaf": "elan.document.Elan",
     "toolbox": "toolbox.Toolbox",
@@ -41,8 +42,8 @@ def format_of(path: str, options: ReadOptions) -> str:
     return form
 
 
-def opened(path: str, form: str, options: ReadOptions) -> Document:
-    module, _, name = DOCUMENTS[form].rpartition(".")
+def opened(path: str, form: str, options: ReadOptions) -> AnnotatedDocument:
+    module, _, name = ANNOTATED[form].rpartition(".")
     return getattr(import_module(f"{__package__}.{module}"), name)(path, options)
 
 
@@ -92,6 +93,7 @@ def _in_folder(top: Path, options: ReadOptions) -> list[Path]:
         for p in _users_own(top, sorted(top.rglob("*")))
         if p.suffix.lower() in (*_SUFFIXES, *_PLAIN)
     ]
+    paths = run_outputs.copies_among(top, paths) or paths
     forms = {path: format_of(str(path), ReadOptions(field=options.field)) for path in paths}
     ranks = [{"eaf", "toolbox", "flextext", "chat"}, {"textgrid"}, {"conllu"}, {"csv"}, {"text"}]
     ranks = [{options.format}, {"text"}] if options.format else ranks
