@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import segmenter as sg
 from benchmarks.sweeps import seconds
+from benchmarks.world import data_folder
 from segmenter.documents.interlinear import record
-from segmenter.pipeline.data.corpora import data_folder
 
 _SENTENCES_A_FILE = 100
 
@@ -39,7 +39,7 @@ def costs() -> Iterator[str]:
         _write_texts(Path(small), 20)
         _write_texts(Path(large), 200)
         tenth, first, again = _opening(Path(small)), _opening(Path(large)), _opening(Path(large))
-        yield f"200 files: first opened in {first:.1f} s, {first / tenth:.1f} times 20 files (about 10)"
+        yield f"200 files: opened in {first:.1f} s, {first / tenth:.1f} times 20 files (about 10)"
         yield f"reopened in {again:.2f} s, {again / first:.2f} of that (at most 0.2)"
         project = sg.Project(large)
         names = [each.id for each in project.sentences if not each.unpaired]

@@ -2,12 +2,13 @@
 
 import re
 import shlex
+import shutil
 
 import pytest
 
 from segmenter.pipeline.job import Job
 from tests.documents.chat import SPEECH, write_chat
-from tests.helpers import ROOT, STORIES, read_table
+from tests.helpers import ROOT, SAMPLES, STORIES, read_table
 
 
 def examples_in(text):
@@ -20,7 +21,7 @@ def page(name):
 
 SECTIONS = {
     section.partition("\n")[0]: examples_in(section)
-    for name in ("how-to.md", "corrections.md", "api.md", "sweeps.md")
+    for name in ("how-to.md", "corrections.md", "api.md", "sweeps.md", "project.md")
     for section in page(name).split("\n## ")
 }
 # In these, each step builds on those before it.
@@ -64,6 +65,8 @@ def write_inputs(folder):
     write_chat(folder / "transcripts/ana.cha", SPEECH)
     write_chat(folder / "transcripts/ben.cha", SPEECH[::-1])
     (folder / "project").mkdir()
+    (folder / "glossed").mkdir()
+    shutil.copy(SAMPLES / "glossed-train.txt", folder / "glossed")
     for name, lines in files.items():
         (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
     (folder / "新闻 1.txt").write_text("thedog，新闻\n\n".translate(hanzi), "gb18030")

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from segmenter.documents.labels import Morph
 from segmenter.documents.sentence import Sentence
 from segmenter.glossing import review
-from segmenter.glossing.labels import Morph
 from segmenter.glossing.learning import Lesson
 from segmenter.glossing.meanings import Concordance
 from segmenter.glossing.model import Glossed, GlossModel

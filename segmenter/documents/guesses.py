@@ -165,9 +165,16 @@ class _Finder:
         # The marks that are plain go first, since their order then tells where the others belong.
         for letters in sorted(by_letters, key=self.letters.count):
             twins = [k for k, each in enumerate(self.letters) if each == letters]
-            self._by_word(by_letters[letters], twins)
+            numbers = [k for k in by_letters[letters] if not self._is_respelled(marks[k], twins)]
+            self._by_word(numbers, twins)
         for number in self.homeless():
             self._by_seal(number)
+
+    def _is_respelled(self, mark: Mark, twins: list[int]) -> bool:
+        """Whether the words of its name are fewer than they were, and its seal fits another."""
+        if len(twins) >= mark.twins or any(mark.is_unbroken(self.words[k]) for k in twins):
+            return False
+        return any(map(mark.is_unbroken, self.words))
 
     def homeless(self) -> list[int]:
         return [number for number in range(len(self.marks)) if number not in self.places]

@@ -3,9 +3,9 @@
 from segmenter import Glosser
 from segmenter.corpus.characters import nfc
 from segmenter.documents.interlinear import joined, line_of
+from segmenter.documents.labels import pieces_of
 from segmenter.editor.lexicon import Lexicon, Occurrence, Proposal, Row, as_searched
 from segmenter.editor.typed import as_gloss
-from segmenter.glossing.labels import pieces_of
 from segmenter.learning.items import Renaming
 from segmenter.project.renaming import Relabelling
 

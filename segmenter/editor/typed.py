@@ -9,9 +9,9 @@ from difflib import get_close_matches
 from segmenter import Word
 from segmenter.corpus.characters import nfc
 from segmenter.documents.interlinear import word_of
+from segmenter.documents.labels import Morph, is_placeholder, labels_of, pieces_of
 from segmenter.editor.lexicon import as_searched
 from segmenter.errors import InputError
-from segmenter.glossing.labels import Morph, is_placeholder, labels_of, pieces_of
 
 _COMPLETIONS, _LONGEST = 8, 500
 _MISSING = "?"

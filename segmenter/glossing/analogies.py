@@ -7,7 +7,7 @@ from itertools import combinations
 
 import regex
 
-from segmenter.glossing.labels import Morph
+from segmenter.documents.labels import Morph
 
 _FUSED = regex.compile(r"(.*[\p{Lu}\d][./:]|)(\p{Ll}[\p{Ll}._]*\p{Ll})([./:][\p{Lu}\d].*|)")
 _SHORTEST_ROOT, _LONGEST_ROOT = 1, 8

@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from segmenter.documents.labels import Morph, class_of, is_stem, parts
 from segmenter.documents.sentence import Morpheme
 from segmenter.glossing import parsing
 from segmenter.glossing.chooser import LINKS
-from segmenter.glossing.labels import Morph, class_of, is_stem, parts
 from segmenter.glossing.lexicon import EDGE, Analysis, Lexicon
 from segmenter.glossing.parsing import Parse
 from segmenter.glossing.spelling import spelled

@@ -8,11 +8,11 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from segmenter.corpus.characters import is_punctuation, unpunctuated
+from segmenter.documents.labels import Morph, class_of, is_stem, parts
 from segmenter.documents.sentence import Morpheme, Sentence, Word
 from segmenter.glossing import meanings
 from segmenter.glossing.candidates import FAMILIAR, Candidate, Features, bucket, candidates, core_of
 from segmenter.glossing.chooser import MOST_CHOICES
-from segmenter.glossing.labels import Morph, class_of, is_stem, parts
 from segmenter.glossing.lexicon import Lexicon
 from segmenter.glossing.meanings import Associations, Concordance, key_of
 from segmenter.glossing.spelling import letters_of

@@ -11,12 +11,12 @@ import numpy as np
 from segmenter.arrays import Array, offsets_of
 from segmenter.corpus.characters import nfc
 from segmenter.documents import interlinear
+from segmenter.documents.labels import Morph, is_placeholder
 from segmenter.documents.sentence import Guess, Morpheme, Pending, Sentence, Word
 from segmenter.glossing import chooser
 from segmenter.glossing.candidates import hashed
 from segmenter.glossing.chooser import Choices, Ragged, Weights
 from segmenter.glossing.evidence import Evidence, Slot
-from segmenter.glossing.labels import Morph, is_placeholder
 from segmenter.glossing.lexicon import Analysis, Lexicon
 from segmenter.glossing.meanings import Associations, Concordance
 from segmenter.glossing.spelling import letters_of

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
+from segmenter.documents.labels import STEM, Morph, class_of, is_stem, parts
 from segmenter.documents.sentence import Morpheme
 from segmenter.glossing.analogies import Analogies
-from segmenter.glossing.labels import STEM, Morph, class_of, is_stem, parts
 from segmenter.glossing.spelling import Letters, SoundChanges, letters_of, spelled
 
 Analysis = tuple[Morph, ...]

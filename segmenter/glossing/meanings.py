@@ -10,7 +10,7 @@ from itertools import accumulate, product
 
 import regex
 
-from segmenter.glossing.labels import parts
+from segmenter.documents.labels import parts
 
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
 # Those that an ending most often takes the place of, in the usual languages of translation.

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from segmenter.corpus.characters import is_punctuation
 from segmenter.documents.interlinear import morphemes_of
+from segmenter.documents.labels import Morph, is_placeholder
 from segmenter.documents.sentence import Guess, Morpheme, Sentence, Word, as_given
 from segmenter.glossing import chooser, learning
 from segmenter.glossing.candidates import Candidate
 from segmenter.glossing.chooser import Weights
 from segmenter.glossing.evidence import Evidence
-from segmenter.glossing.labels import Morph, is_placeholder
 from segmenter.glossing.learning import Entered, Lesson
 from segmenter.glossing.lexicon import EDGE, Conventions
 from segmenter.glossing.meanings import Associations, Concordance

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
+from segmenter.documents.labels import Morph
 from segmenter.documents.sentence import Morpheme
-from segmenter.glossing.labels import Morph
 from segmenter.glossing.lexicon import EDGE, Analysis, Lexicon
 
 # Its gloss stands for any word of the translation.

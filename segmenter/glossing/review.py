@@ -10,8 +10,8 @@ import numpy as np
 
 from segmenter.arrays import Array
 from segmenter.documents.interlinear import joined
+from segmenter.documents.labels import Morph
 from segmenter.documents.sentence import Sentence
-from segmenter.glossing.labels import Morph
 from segmenter.glossing.learning import Lesson
 from segmenter.glossing.model import Glossed
 from segmenter.glossing.spelling import letters_of, spelled

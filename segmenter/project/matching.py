@@ -75,11 +75,11 @@ def match_sentences(old: Sequence[Sentence], new: Sequence[Sentence]) -> list[Ma
     matcher = _Matcher(old, new)
     if matcher.old_letters == matcher.new_letters and _same_order(old, new):
         return [Match((row,), (row,)) for row in range(len(old))]
+    matcher.by_key(lambda each: (letters(each.text), each.translation))
     matcher.by_key(lambda each: each.times and (letters(each.text), each.times, each.speaker))
     has_steady_references = matcher.has_steady_references()
     if has_steady_references:
         matcher.by_key(lambda each: each.reference and (letters(each.text), each.reference))
-    matcher.by_key(lambda each: (letters(each.text), each.translation))
     matcher.by_neighbours()
     matcher.twins_in_order()
     matcher.joins_and_splits()

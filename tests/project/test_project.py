@@ -112,7 +112,8 @@ def test_undo_asks_if_something_later_touched_the_same_words(path):
 
 
 def test_a_renaming_reaches_labels_inside_glosses_and_lines_that_do_not_pair_up(path):
-    odd = "\n\\ref x\n\\tx a b\n\\mb a-c b d\n\\ge go.PST x-PST\n\n\\ref y\n\\tx e\n\\mb e\n\\ge be.PST\n"
+    odd = "\n\\ref x\n\\tx a b\n\\mb a-c b d\n\\ge go.PST x-PST\n"
+    odd += "\n\\ref y\n\\tx e\n\\mb e\n\\ge be.PST\n"
     path.write_text(path.read_text() + odd)
     project = opened(path)
     project.rename("PST", "PFV")

@@ -31,8 +31,8 @@ def main(arguments: list[str]) -> None:
     with TemporaryDirectory() as scratch, console.plain_warnings(only_first=True):
         workspace = RunWorkspace(given.run.resolve(), Path(scratch))
         store = workspace.project.store
-        busy = f"another page is open on {store.parents[1]}: use that one, or stop it"
-        with alone_with(store.with_name("page.lock"), busy):
+        busy = f"another page is open on {given.run}: use that one, or stop it"
+        with alone_with(store.with_name(f"{workspace.name}.lock"), busy):
             # While it learns, a request would wait this long at each of its many steps.
             sys.setswitchinterval(0.0005)
             editor = _EDITORS[workspace.task](workspace)
