@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from segmenter.api.draws import to_arviz
     from segmenter.api.glossing import Glosser
     from segmenter.api.loading import load
-    from segmenter.api.reading import read_corpus, read_sentences, read_tagged
+    from segmenter.api.reading import read_corpus, read_lexicon, read_sentences, read_tagged
     from segmenter.api.scoring import corpus_stats, evaluate
     from segmenter.api.segmenting import Segmenter
     from segmenter.api.tagging import Tagger
@@ -121,6 +121,7 @@ __all__ = [
     "learn_weights",
     "load",
     "read_corpus",
+    "read_lexicon",
     "read_lines",
     "read_sentences",
     "read_tagged",

@@ -253,7 +253,7 @@ def _warn_of_unpaired(sentences: Sequence[Sentence]) -> None:
 def _only_checked(sentence: Sentence) -> Sentence:
     """If any word has no analysis of a person's, that word goes, and with it the translation."""
     given = [as_given(replace(word, pending=None)) for word in sentence.all_tokens]
-    words = [w for w in given if w.morphemes or w.unpaired or is_punctuation(w.text)]
+    words = [w for w in given if w.morphemes or w.unpaired or w.gloss or is_punctuation(w.text)]
     if sentence.unpaired or len(words) == len(given):
         return replace(sentence, tokens=tuple(given))
     text = " ".join(word.text for word in words)
@@ -266,6 +266,6 @@ def hidden(sentence: Sentence, morphemes: bool = False) -> Sentence:
     def hide(word: Word) -> Word:
         shown = word.morphemes if morphemes else ()
         forms = tuple(Morpheme(each.form, lead=each.lead, trail=each.trail) for each in shown)
-        return replace(word, morphemes=forms, unpaired=None, pending=None)
+        return replace(word, morphemes=forms, unpaired=None, pending=None, gloss=None)
 
     return replace(sentence, tokens=tuple(map(hide, sentence.all_tokens)), unpaired=None)

@@ -8,7 +8,7 @@ from segmenter.corpus.alignment import is_filled
 from segmenter.corpus.lines import ENCODING, Line
 from segmenter.documents.marks import Notation
 from segmenter.documents.options import ReadOptions
-from segmenter.documents.sentence import Sentence, Word, identify
+from segmenter.documents.sentence import Morpheme, Sentence, Word, identify
 from segmenter.documents.sources import Sources
 from segmenter.documents.tagged import TaggedSentence
 from segmenter.storage import PathLike
@@ -55,6 +55,20 @@ def read_sentences(path: PathLike, format: str | None = None, **keys: Any) -> li
 
 def _of_pairs(pairs: TaggedSentence) -> Sentence:
     return Sentence.of_words(Word(text, tag=tag) for text, tag in pairs)
+
+
+def read_lexicon(
+    path: PathLike, *, encoding: str = ENCODING, language: str | None = None
+) -> list[Morpheme]:
+    """A morpheme for each gloss of a LIFT, Toolbox or table lexicon, and for each of its variants.
+    `language` chooses among LIFT's glosses, which by default are those of the commonest."""
+    from segmenter.documents.lexicons import entries_of  # needs lxml
+
+    morphemes = []
+    for entry, variants in entries_of(os.fspath(path), encoding, language):
+        morphemes.append(entry)
+        morphemes += [replace(entry, form=form, citation=entry.form) for form in variants]
+    return morphemes
 
 
 def read_tagged(

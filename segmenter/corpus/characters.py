@@ -31,7 +31,8 @@ _ALONE = regex.compile(r"[\p{GCB=Other}\p{GCB=Control}\p{GCB=LV}\p{GCB=LVT}\r\n]
 _HAS_INVISIBLE = re.compile(f"[{ZERO_WIDTH_SPACE}{JOINERS}]")
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{M}\p{N}∅]")
 _STOP = r"[\p{Terminal_Punctuation}\p{Ps}\p{Pe}\"“”„«»–—¿¡…--:]"
-_EDGE_MARKS = regex.compile(f"^{_STOP}+|(?<!{_STOP}){_STOP}+$", regex.VERSION1)
+# No sentence begins with ! or ?, so before a word they are a click and a glottal stop.
+_EDGE_MARKS = regex.compile(f"^(?:(?![!?]\\p{{L}}){_STOP})+|(?<!{_STOP}){_STOP}+$", regex.VERSION1)
 _VISIBLE = str.maketrans(ZERO_WIDTH_SPACE, " ", JOINERS)
 
 

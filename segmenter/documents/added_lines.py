@@ -8,7 +8,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from segmenter.documents import guesses, interlinear, marks, old_guesses
+from segmenter.documents import bundles, guesses, marks, old_guesses
+from segmenter.documents.bundles import Reading
 from segmenter.documents.document import Layout
 from segmenter.documents.interlinear import line_of, outline
 from segmenter.documents.sentence import Sentence, Word, as_given
@@ -94,7 +95,7 @@ def line_for(role: str, sentence: Sentence, layout: Layout) -> str:
 
 
 def _has_analysis(word: Word) -> bool:
-    return bool(word.morphemes or word.unpaired)
+    return bool(word.morphemes or word.unpaired or word.gloss)
 
 
 def _either(own: Word, added: Word) -> Word:
@@ -149,7 +150,7 @@ def read_into(
 def _from_lines(sentence: Sentence, lines: Mapping[str, str]) -> Sentence:
     words = lines.get("words", "").strip()
     block = [words or sentence.text, *(lines.get(role, "") for role in PARTS)]
-    found = interlinear.analysed(Sentence(sentence.text), [block])
+    found = bundles.analysed(Sentence(sentence.text), [block], Reading())
     if found.tokens is None and lines.get(MARKS, "").strip():
         found.tokens = found.all_tokens
     return found

@@ -15,6 +15,9 @@ from segmenter.errors import InputError
 _MAIN = "words"
 _OURS = "%x"
 _NO_MARKS = "0"  # a tier may not be empty, and this is how CHAT says that there is nothing
+_UNCLEAR = ("xxx", "yyy", "www")
+# A stuttered beginning, and the signs of length, pauses, blocking and prosody.
+_UNSPOKEN = re.compile("↫[^↫]*↫|[:^≠↑↓⇗↗→↘⇘∞≈≋≡°∆∇⁎⁇◉▁▔☺♋∮∬§⌈⌉⌊⌋ˈˌ∾↻⁑⤇⤆]")
 _SOUNDS = (".wav", ".mp3", ".mp4")
 
 
@@ -54,11 +57,9 @@ class Chat(AnnotatedDocument):
                 if tier == _MAIN
                 else each.tiers.get(f"%{tier}", "").split()
             )
-            said = " ".join(
-                word
-                for word in words
-                if not is_punctuation(word) and word not in ("xxx", "yyy", "www")
-            )
+            if tier == _MAIN:
+                words = [_UNSPOKEN.sub("", word) for word in words]
+            said = " ".join(w for w in words if not is_punctuation(w) and w not in _UNCLEAR)
             times = (
                 (each.time_marks[0] / 1000, each.time_marks[1] / 1000) if each.time_marks else None
             )
@@ -73,6 +74,7 @@ class Chat(AnnotatedDocument):
             ]
             added_lines.read_into(self.sentences, lines, added, self.path)
         media = re.findall(r"(?m)^@Media:\s*([^,\n/]+)", text)
+        self.keeps_its_name = bool(media)
         self.recordings = [
             Path(self.path).parent / (name + end) for name in media for end in _SOUNDS
         ]

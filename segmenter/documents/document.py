@@ -13,19 +13,20 @@ from segmenter.corpus.alignment import bare, unspaced
 from segmenter.corpus.characters import is_punctuation, nfc
 from segmenter.corpus.lines import MAX_CORPUS, Line, explaining
 from segmenter.documents.interlinear import plain_letters
+from segmenter.documents.morph_types import Types
 from segmenter.documents.options import ReadOptions
-from segmenter.documents.sentence import Guess, Sentence, Word, without_guessed_categories
+from segmenter.documents.sentence import Guess, Morpheme, Sentence, Word, without_guessed_categories
 from segmenter.errors import InputError, warn
 
 PAUSE = "<p:>"
 # The usual names of the text's tier, marker or column, and of those with more about it.
 USUAL = {
-    "text": ("tx", "t", "text", "transcription", "utterance"),
+    "text": ("tx", "t", "text", "transcription", "utterance", "primary_text"),
     "words": ("wd", "word", "words"),
-    "morphemes": ("m", "mb", "morph", "morphs", "morpheme", "morphemes"),
+    "morphemes": ("m", "mb", "morph", "morphs", "morpheme", "morphemes", "analyzed_word"),
     "glosses": ("g", "ge", "gl", "gls", "gloss", "glosses"),
     "categories": ("ps", "p", "pos", "msa"),
-    "translation": ("l", "ft", "trans", "translation"),
+    "translation": ("l", "ft", "trans", "translation", "translated_text"),
 }
 
 
@@ -48,10 +49,12 @@ class Example(NamedTuple):
 @dataclass(frozen=True)
 class Layout:
     """The `levels` that a run has filled, for which a copy may get fields of its own. With none,
-    the file is the user's own, and gains only the fields that it needs."""
+    the file is the user's own, and gains only the fields that it needs. `known` has morphemes from
+    the user's other files and lexicons."""
 
     levels: tuple[str, ...] = ()
     separator: str = " "
+    known: Sequence[Morpheme] = ()
 
     @property
     def is_segmenters(self) -> bool:
@@ -70,10 +73,13 @@ class Document(ABC):
         That of a copy.
     recordings
         Where the file says that they are, which may be nowhere.
+    keeps_its_name
+        Whether a copy would not open under another.
     """
 
     suffix: str
     recordings: Sequence[Path] = ()
+    keeps_its_name = False
 
     def __init__(self, path: str, options: ReadOptions) -> None:
         self.path, self.options = path, options
@@ -87,6 +93,10 @@ class Document(ABC):
     ) -> bytes:
         """The file with these sentences for its own, to lie at `destination`. None leaves one as
         it is."""
+
+    def companions(self) -> dict[str, bytes]:
+        """The files that go with the one last `written`, by what their names add to its stem."""
+        return {}
 
 
 class AnnotatedDocument(Document):
@@ -107,9 +117,10 @@ class AnnotatedDocument(Document):
             raise InputError(f"{path} is empty, or past the limit of {4 * MAX_CORPUS:,} bytes")
         self._read()
         for row, sentence in enumerate(self.sentences):
-            sentence.row = row
-            sentence.reference = sentence.id
+            sentence.row, sentence.id_in_file = row, sentence.id
+            sentence.reference = sentence.reference or sentence.id
             _credit_cuts(sentence)
+        self._add_types()
         self._warn_of_stale_words()
 
     @abstractmethod
@@ -129,7 +140,23 @@ class AnnotatedDocument(Document):
     ) -> bytes:
         if not any(map(_has_own_categories, self.sentences)):
             sentences = [each and _without_guessed_categories(each) for each in sentences]
-        return self._written(sentences, destination, layout)
+        types = Types([*morphemes_in(self.sentences), *layout.known])
+        pairs = zip(sentences, self.sentences, strict=True)
+        typed = [new if new is None or new is old else _typed(new, types) for new, old in pairs]
+        return self._written(typed, destination, layout)
+
+    def _add_types(self) -> None:
+        types = Types(morphemes_in(self.sentences))
+        done: dict[tuple[object, ...], tuple[Morpheme, ...]] = {}
+
+        def typed(word: Word) -> Word:
+            key = word.text, word.morphemes, *(each.type for each in word.morphemes)
+            if key not in done:
+                done[key] = types.typed(word).morphemes
+            return replace(word, morphemes=done[key]) if word.morphemes else word
+
+        for sentence in self.sentences:
+            sentence.tokens = sentence.tokens and tuple(map(typed, sentence.tokens))
 
     def _warn_of_stale_words(self) -> None:
         stale = [each for each in self.sentences if _lacks_guessed_words(each)]
@@ -159,6 +186,12 @@ class AnnotatedDocument(Document):
                 f"a copy of {self.path} cannot hold {letter!r} in {self._codec}"
             ) from None
 
+    @property
+    def _letters(self) -> Sequence[str]:
+        """The punctuation marks that are letters."""
+        given = self.options.letters
+        return list("".join(map(str, given if isinstance(given, list | tuple) else [given])))
+
     def _text_fields(self, names: Iterable[str], unambiguous: Sequence[str]) -> list[str]:
         """Those that `data.field` means or, without it, the `unambiguous` ones."""
         names, wanted = [name for name in dict.fromkeys(names) if name.strip()], self.options.field
@@ -187,6 +220,16 @@ class AnnotatedDocument(Document):
             if wanted and not matching(wanted, names):
                 listed = ", ".join(dict.fromkeys(names))[:300]
                 raise InputError(f"data.tiers.{role}: {self.path} has no {wanted!r}, but {listed}")
+
+
+def morphemes_in(sentences: Iterable[Sentence]) -> Iterator[Morpheme]:
+    """Those that are no guesses."""
+    words = (word for sentence in sentences for word in sentence.tokens or ())
+    return (each for word in words for each in word.morphemes if not each.guessed & Guess.FORM)
+
+
+def _typed(sentence: Sentence, types: Types) -> Sentence:
+    return replace(sentence, tokens=sentence.tokens and tuple(map(types.typed, sentence.tokens)))
 
 
 def _credit_cuts(sentence: Sentence) -> None:
@@ -219,9 +262,13 @@ def _lacks_guessed_words(sentence: Sentence) -> bool:
     return any(is_lacking(word) for word in guessed if not is_punctuation(word.text))
 
 
+def _base(name: str) -> str:
+    return "_".join(name.partition("@")[0].lower().split())
+
+
 def _role_part(name: str) -> str:
     """`mb` of `mb@Ana`, `word` of `P-Word`, and `gls` of `A_morph-gls-en`."""
-    base = name.partition("@")[0].strip().lower()
+    base = _base(name)
     if "-" not in base:
         return base
     known = [
@@ -247,10 +294,9 @@ def matching(pattern: str, names: Sequence[str]) -> list[str]:
 
 def with_usual_name(names: Iterable[str]) -> list[str]:
     """The text's fields, if just one of its usual names is there."""
-    found = [
-        name for name in dict.fromkeys(names) if name.partition("@")[0].lower() in USUAL["text"]
-    ]
-    return found if len({name.partition("@")[0] for name in found}) == 1 else []
+    bases = {name: _base(name) for name in names}
+    found = [name for name, base in bases.items() if base in USUAL["text"]]
+    return found if len({bases[name] for name in found}) == 1 else []
 
 
 def one_line(text: str) -> str:

@@ -12,16 +12,17 @@ from segmenter.errors import InputError, warn
 
 # A format's module is imported only when it is needed.
 ANNOTATED = {
-    "csv": "tables.Table",
+    "csv": "tables.document.Table",
     "eaf": "elan.document.Elan",
-    "toolbox": "toolbox.Toolbox",
-    "flextext": "flextext.FlexText",
+    "toolbox": "toolbox.document.Toolbox",
+    "flextext": "flex.document.FlexText",
     "chat": "chat.Chat",
-    "textgrid": "textgrid.TextGrid",
+    "textgrid": "praat.document.TextGrid",
 }
 _SUFFIXES = {
     **{f".{name}": name for name in ("csv", "eaf", "toolbox", "flextext", "textgrid", "conllu")},
-    **{".tsv": "csv", ".cha": "chat", ".conllup": "conllu"},
+    **dict.fromkeys((".tsv", ".xlsx", ".xls", ".ods"), "csv"),
+    **{".cha": "chat", ".conllup": "conllu"},
 }
 _PLAIN = (".txt", ".text", ".tbt", ".sfm", ".tb", ".db", "")
 _FIRST_FIELD = re.compile(rb"(\xef\xbb\xbf)?\s*\\\w+\s.*?[\r\n]\\\w+\s", re.DOTALL)
@@ -37,7 +38,8 @@ def format_of(path: str, options: ReadOptions) -> str:
             head = file.read(4096)
         if form == "text" and _FIRST_FIELD.match(head):
             return "toolbox"
-        if form == "csv" and options.field is None and not re.search(rb"[\t,;|]", head):
+        is_delimited = path.lower().endswith((".csv", ".tsv"))
+        if is_delimited and options.field is None and not re.search(rb"[\t,;|]", head):
             return "text"
     return form
 
@@ -72,7 +74,7 @@ def _is_database(path: Path) -> bool:
 
 
 def _users_own(top: Path, paths: list[Path]) -> list[Path]:
-    """Without hidden files, and what runs, sweeps and their tracking have written."""
+    """Without hidden files, Excel's locks, and what runs, sweeps and their tracking wrote."""
 
     def is_ours(path: Path) -> bool:
         has_record = (path / "run.json").exists() or (path / "multirun.yaml").exists()
@@ -80,7 +82,7 @@ def _users_own(top: Path, paths: list[Path]) -> list[Path]:
 
     def is_skipped(path: Path) -> bool:
         inner = [path, *path.parents][: len(path.relative_to(top).parts)]
-        return any(each.name.startswith(".") or is_ours(each) for each in inner)
+        return any(each.name.startswith((".", "~$")) or is_ours(each) for each in inner)
 
     return [path for path in paths if path.is_file() and not is_skipped(path)]
 

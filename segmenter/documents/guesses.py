@@ -9,13 +9,14 @@ three equal words `kanu(2/3)?48213`.
 import re
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from segmenter.documents.interlinear import outline, plain_letters
 from segmenter.documents.sentence import Guess, Pending, Sentence, Word, as_guessed
 
 NAME = "unchecked"
+NOTE = f"{NAME}: "
 _PARTS = {"form": Guess.FORM, "gloss": Guess.GLOSS, "pos": Guess.CATEGORY}
 _CUT, _ALL = "cut", "all"
 _MARK = re.compile(
@@ -121,7 +122,15 @@ class Mark:
         flagged = self._flagged(word)
         if is_certain and self.seal == _seal(flagged):
             return flagged
+        if not word.morphemes and self.letters == plain_letters(word.text) and self.seal:
+            # The guess has been deleted, as FLEx does when it imports one.
+            return flagged if _CUT in self.parts or self.is_unbroken(word) else word
         return replace(flagged, pending=Pending.EDITED)
+
+
+def marks_among(notes: Iterable[str]) -> str:
+    """The line of marks, from a sentence's notes in a format that has no field for it."""
+    return " ".join(note.partition(NOTE)[2] for note in notes)
 
 
 def marks_in(line: str) -> list[Mark]:

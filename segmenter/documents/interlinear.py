@@ -1,69 +1,115 @@
-"""Lines of words, morphemes and glosses, with the marks of the Leipzig Glossing Rules."""
+"""Morphemes and glosses with the marks of the Leipzig Glossing Rules: items, and lines of them."""
 
 import re
-import unicodedata
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, pairwise
-from typing import NamedTuple
+from itertools import pairwise
 
 from segmenter.corpus.alignment import bare
 from segmenter.corpus.characters import is_punctuation, nfc, unpunctuated
-from segmenter.documents.sentence import Morpheme, Sentence, Word
+from segmenter.documents import infixes
+from segmenter.documents.sentence import Morpheme, MorphType, Sentence, Word
 
-_MARKS = "-=~"
+MARKS = "-=~"
 MISSING = "?"  # stands for a value on a line that has no columns to leave empty
+# A word processor turns a hyphen into one of these.
+HYPHENS = "\u2010\u2011"
+_PLAIN_HYPHENS = str.maketrans(HYPHENS, "--")
 _ONE_MARK = str.maketrans("=~", "--")
-# Ways to count columns: Toolbox itself counts bytes, and editors give a mark no room.
-WIDTHS: tuple[Callable[[str], int], ...] = (
-    len,
-    lambda text: len(text.encode("utf-8", "surrogateescape")),
-    lambda text: sum(not unicodedata.combining(letter) for letter in text),
-)
+
+# A form with its gloss and its category, as a file has them.
+Item = tuple[str, str | None, str | None]
 
 
-def _unmarked(text: str) -> tuple[str, str, str]:
+def unmarked(text: str) -> tuple[str, str, str]:
     """Its leading mark, itself and its trailing mark. A mark alone is itself."""
-    if not text.strip(_MARKS):
+    text = text if text.isascii() else text.translate(_PLAIN_HYPHENS)
+    if not text.strip(MARKS):
         return "", text, ""
-    lead, trail = text[0] * (text[0] in _MARKS), text[-1] * (text[-1] in _MARKS)
+    lead = text[0] if text[0] in MARKS else ""
+    trail = text[-1] if text[-1] in MARKS else ""
     return lead, text[len(lead) : len(text) - len(trail)], trail
 
 
+def type_by_marks(lead: str, trail: str) -> MorphType | None:
+    """Of a morpheme that stands by itself."""
+    if "=" in (lead, trail):
+        return MorphType.CLITIC
+    if "~" in (lead, trail):
+        return MorphType.REDUPLICANT
+    if lead and trail:
+        return MorphType.INFIX
+    if lead or trail:
+        return MorphType.SUFFIX if lead else MorphType.PREFIX
+    return None
+
+
 def morpheme(form: str, gloss: str | None = None, category: str | None = None) -> Morpheme:
-    lead, form, trail = _unmarked(form.strip())
-    gloss, category = (_unmarked((each or "").strip())[1] or None for each in (gloss, category))
-    return Morpheme(form, gloss, None if category == MISSING else category, lead, trail)
+    lead, form, trail = unmarked(form.strip())
+    gloss, category = (unmarked((each or "").strip())[1] or None for each in (gloss, category))
+    if category == MISSING:
+        category = None
+    return Morpheme(form, gloss, category, lead, trail, type=type_by_marks(lead, trail))
 
 
 def _cut(text: str, marks: str) -> list[str]:
     """Each piece with the mark before it."""
-    return re.split(f"(?<=[^{_MARKS}])(?=[{marks}][^{_MARKS}])", text)
+    text = text if text.isascii() else text.translate(_PLAIN_HYPHENS)
+    return re.split(f"(?<=[^{MARKS}])(?=[{marks}][^{MARKS}])", text)
+
+
+def _untyped(morphemes: Iterable[Morpheme]) -> list[Morpheme]:
+    """A mark inside an item does not say which of its two sides is the affix."""
+    return [replace(each, type=None) for each in morphemes]
+
+
+def _between_marks(form: str, gloss: str | None, category: str | None) -> list[Morpheme]:
+    if len(_cut(form, MARKS)) == 1:
+        return [morpheme(form, gloss, category)]
+    for marks in MARKS, "-=", "-":
+        forms, glosses, categories = (_cut(each or "", marks) for each in (form, gloss, category))
+        if not gloss:
+            glosses = [""] * len(forms)
+        if len(categories) != len(forms):
+            categories = [""] * len(forms)
+        if len(forms) == len(glosses):
+            return _untyped(map(morpheme, forms, glosses, categories))
+    return _untyped(map(morpheme, _cut(form, MARKS)))
+
+
+@lru_cache(maxsize=2**16)
+def _morphemes_of(form: str, gloss: str | None, category: str | None) -> Sequence[Morpheme]:
+    items = _between_marks(form, gloss, category)
+    return [each for item in items for each in infixes.taken_out(item)]
 
 
 def morphemes_of(form: str, gloss: str | None, category: str | None = None) -> list[Morpheme]:
     """Of one item such as `dog-s`. If its gloss does not pair up with it, they have none."""
-    for marks in _MARKS, "-=", "-":
-        forms, glosses, categories = (_cut(each or "", marks) for each in (form, gloss, category))
-        if not gloss or len(forms) == len(glosses):
-            paired = categories if len(categories) == len(forms) else [""] * len(forms)
-            return list(map(morpheme, forms, glosses if gloss else [""] * len(forms), paired))
-    if len(forms := _cut(form, _MARKS)) == 1:
-        return [morpheme(form, gloss, category)]
-    return list(map(morpheme, forms))
+    return list(_morphemes_of(form, gloss, category))
 
 
-def word_of(text: str, items: Iterable[tuple[str, str | None, str | None]]) -> Word:
-    """`items` are forms, each with its gloss and its category."""
+def _without_stop(morphemes: list[Morpheme], text: str, letters: Sequence[str]) -> None:
+    """The punctuation after a word is often typed on the line of morphemes too."""
+    last = morphemes[-1]
+    stop = last.form[len(last.form.rstrip(".,;:!?…")) :]
+    is_letter = any(letter in stop for letter in letters)
+    if stop and stop != last.form and text.endswith(stop) and not is_letter:
+        morphemes[-1] = replace(last, form=last.form.removesuffix(stop))
+
+
+def word_of(text: str, items: Iterable[Item], letters: Sequence[str] = ()) -> Word:
+    """`letters` are the punctuation marks that the language has for letters."""
     morphemes, unpaired = list[Morpheme](), list[str]()
     for form, gloss, category in items:
         if form == MISSING and gloss in (None, "", MISSING) and not is_punctuation(text):
             continue
         found = morphemes_of(form, gloss, category) if form.strip() else []
         morphemes += found
-        if gloss and gloss != MISSING and not (found and found[0].gloss):
+        if gloss and gloss != MISSING and not any(each.gloss for each in found):
             unpaired.append(gloss)
+    if morphemes and not text[-1:].isalnum():
+        _without_stop(morphemes, text, letters)
     return Word(text, tuple(morphemes), unpaired=" ".join(unpaired) or None)
 
 
@@ -74,18 +120,58 @@ def pieces(word: Word, part: str) -> list[str]:
 
 def needs_mark(before: Morpheme, after: Morpheme) -> bool:
     """Toolbox may give a hyphen a column of its own, and that one is enough."""
-    return bool(before.form.strip(_MARKS) and after.form.strip(_MARKS))
+    return bool(before.form.strip(MARKS) and after.form.strip(MARKS))
+
+
+def mark_between(before: Morpheme, after: Morpheme) -> str:
+    """Where the two differ, that of a clitic or a reduplicant holds."""
+    given = before.trail + after.lead
+    if given:
+        return given.replace("-", "")[:1] or "-"
+    return "-" if needs_mark(before, after) else ""
+
+
+def _in_a_row(morphemes: Sequence[Morpheme], part: str, space: str) -> str:
+    marks = [mark_between(*pair) for pair in pairwise(morphemes)]
+    ends = zip(morphemes, [*marks, morphemes[-1].trail], strict=True)
+    items = (space.join((getattr(each, part) or MISSING).split()) + mark for each, mark in ends)
+    return morphemes[0].lead + "".join(items)
 
 
 def joined(word: Word, part: str, space: str = ".") -> str:
     """As one item, with `space` for a value's spaces. What is missing among the rest is `?`."""
-    values = [getattr(each, part) for each in word.morphemes]
-    if not any(values):
+    if not any(getattr(each, part) for each in word.morphemes):
         return (word.unpaired or "") if part == "gloss" else ""
-    marks = [a.trail or b.lead or "-" * needs_mark(a, b) for a, b in pairwise(word.morphemes)]
-    ends = zip(values, [*marks, word.morphemes[-1].trail], strict=True)
-    items = (space.join((value or MISSING).split()) + mark for value, mark in ends)
-    return word.morphemes[0].lead + "".join(items)
+    return _in_a_row(infixes.put_in(word.morphemes), part, space)
+
+
+def own_gloss(word: Word) -> str | None:
+    """That of the whole word, unless it only repeats those of its morphemes."""
+    if word.gloss is None or word.gloss in (joined(word, "gloss"), joined(word, "gloss", " ")):
+        return None
+    return word.gloss
+
+
+def as_one_morpheme(word: Word) -> Word:
+    """A word that has only a gloss of its own, for what knows only morphemes."""
+    if word.morphemes or not word.gloss:
+        return word
+    whole = Morpheme(unpunctuated(word.text), word.gloss, type=MorphType.STEM)
+    return replace(word, morphemes=(whole,))
+
+
+def with_unpaired_on_one(word: Word) -> Word:
+    """If a gloss that does not pair up is that of one run of morphemes, as `each.other` is of
+    `sedi-sed`, then that run as one morpheme."""
+    bare_ones = [index for index, each in enumerate(word.morphemes) if not each.gloss]
+    if not (word.unpaired and bare_ones) or bare_ones[-1] - bare_ones[0] >= len(bare_ones):
+        return word
+    start, end = bare_ones[0], bare_ones[-1] + 1
+    run = word.morphemes[start:end]
+    form = unmarked(_in_a_row(run, "form", "."))[1]
+    whole = replace(run[0], form=form, gloss=word.unpaired, trail=run[-1].trail)
+    morphemes = *word.morphemes[:start], whole, *word.morphemes[end:]
+    return replace(word, morphemes=morphemes, unpaired=None)
 
 
 @lru_cache(maxsize=2**16)
@@ -96,147 +182,43 @@ def plain_letters(text: str) -> str:
 
 def outline(word: Word) -> tuple[str, str, str]:
     """Its forms, glosses and categories, the same however a format has laid them out."""
+    if any(each.place for each in word.morphemes):  # not every format can tell an infix's
+        word = replace(word, morphemes=tuple(replace(m, place=None) for m in word.morphemes))
     forms, glosses, categories = (nfc(joined(word, part)) for part in ("form", "gloss", "category"))
     if word.unpaired and glosses != word.unpaired:
         glosses += f" {word.unpaired}"
-    if not glosses.strip(MISSING + _MARKS):
-        glosses = ""
+    if not glosses.strip(MISSING + MARKS):
         # A segmenter's line has the punctuation of the text, and its morphemes have none.
         forms = "" if is_punctuation(forms) else unpunctuated(forms)
-    if not categories.strip(MISSING + _MARKS):
+        glosses = ""
+    if not categories.strip(MISSING + MARKS):
         categories = ""
     return forms, glosses.translate(_ONE_MARK), categories.translate(_ONE_MARK)
 
 
-def line_of(sentence: Sentence, part: str) -> str:
-    """An item for each word, and for each mark of punctuation that has an analysis."""
-    if sentence.unpaired:
-        return sentence.unpaired[part == "gloss"] if part != "category" else ""
-    words = [
-        w for w in sentence.all_tokens if w.morphemes or w.unpaired or not is_punctuation(w.text)
+def items_of(sentence: Sentence, part: str, space: str = ".") -> list[str]:
+    """One for each word, and for each mark of punctuation that has an analysis. It may be empty."""
+    words = map(as_one_morpheme, sentence.all_tokens)
+    return [
+        joined(word, part, space)
+        for word in words
+        if word.morphemes or word.unpaired or not is_punctuation(word.text)
     ]
-    items = [joined(word, part) for word in words]
+
+
+def line_of(sentence: Sentence, part: str) -> str:
+    if sentence.unpaired:
+        return {"form": sentence.unpaired[0], "gloss": sentence.unpaired[1]}.get(part, "")
+    items = items_of(sentence, part)
     return " ".join(item or MISSING for item in items) if any(items) else ""
 
 
 def record(sentence: Sentence) -> str:
     """In Toolbox's format, with the markers of the SIGMORPHON task."""
-    words = " ".join(word.text for word in sentence.all_tokens)
-    lines = words, line_of(sentence, "form"), line_of(sentence, "gloss"), sentence.translation or ""
-    return (
-        "".join(
-            f"\\{marker} {line}".rstrip() + "\n" for marker, line in zip("tmgl", lines, strict=True)
-        )
-        + "\n"
-    )
-
-
-class _Items(NamedTuple):
-    """What stands between the spaces of a line, and at which character each starts."""
-
-    line: str
-    texts: list[str]
-    starts: list[int]
-
-    @classmethod
-    def of(cls, line: str) -> "_Items":
-        found = list(re.finditer(r"\S+", line))
-        return cls(line, [each[0] for each in found], [each.start() for each in found])
-
-    def columns(self, width: Callable[[str], int]) -> list[int]:
-        found = [0]
-        for start, end in pairwise([0, *self.starts]):
-            found.append(found[-1] + width(self.line[start:end]))
-        return found[1:]
-
-
-def _by_columns(upper: _Items, lower: _Items) -> list[list[int]] | None:
-    """The items of `lower` under each of `upper`, if each such group starts where that does."""
-    for width in WIDTHS:
-        above, below = upper.columns(width), lower.columns(width)
-        groups: list[list[int]] = [[] for _ in above]
-        for index, column in enumerate(below):
-            groups[max(bisect_right(above, column) - 1, 0)].append(index)
-        if all(
-            below[group[0]] == start for group, start in zip(groups, above, strict=True) if group
-        ):
-            return groups
-    return None
-
-
-def by_marks(items: Sequence[str]) -> list[list[int]]:
-    """A prefix belongs to the item after it, and a suffix to the one before."""
-    groups: list[list[int]] = []
-    for index, item in enumerate(items):
-        if index and (_unmarked(item)[0] or _unmarked(items[index - 1])[2]):
-            groups[-1].append(index)
-        else:
-            groups.append([index])
-    return groups
-
-
-def _under(forms: _Items, line: str) -> list[str | None] | None:
-    """A value for each of the forms."""
-    lower = _Items.of(line)
-    if len(lower.texts) == len(forms.texts):
-        return [*lower.texts]
-    if groups := _by_columns(forms, lower):
-        return [" ".join(lower.texts[k] for k in group) or None for group in groups]
-    listed = re.split(r"(?<![,;])\s+", line.strip())  # as in `do, make`
-    return [*listed] if len(listed) == len(forms.texts) else None
-
-
-def _grouped(words: _Items, forms: _Items) -> list[list[int]] | None:
-    """The forms of each word. Punctuation may have none."""
-    if len(groups := by_marks(forms.texts)) == len(words.texts):
-        return groups
-    lettered = [not is_punctuation(word) for word in words.texts]
-    if len(groups) == sum(lettered) and not any(map(is_punctuation, forms.texts)):
-        groups.reverse()
-        return [groups.pop() if is_word else [] for is_word in lettered]
-    return _by_columns(words, forms)
-
-
-def aligned(
-    text: str, morphemes: str, glosses: str = "", categories: str = ""
-) -> list[Word] | None:
-    """The words of `text` with what stands under them, or None if the lines do not pair up."""
-    words, forms = _Items.of(text), _Items.of(morphemes)
-    if not (forms.texts and words.texts):
-        return None if glosses.strip() or forms.texts else list(map(Word, words.texts))
-    texts, groups = words.texts, _grouped(words, forms)
-    spelled = [
-        "".join(_unmarked(forms.texts[k])[1] for k in each) for each in by_marks(forms.texts)
-    ]
-    if len(texts) == 1 < len(spelled) and bare("".join(spelled)) == bare(text):
-        texts, groups = spelled, by_marks(forms.texts)  # the text has no spaces of its own
-    if groups is None:
-        return None
-    under = _under(forms, glosses)
-    kinds = _under(forms, categories) or [None] * len(forms.texts)
-    if under is not None:
-        return [
-            word_of(t, ((forms.texts[k], under[k], kinds[k]) for k in g))
-            for t, g in zip(texts, groups, strict=True)
-        ]
-    by_word = [" ".join(glosses.split()[k] for k in group) for group in by_marks(glosses.split())]
-    if len(by_word) != len(texts):
-        return None
-    return [
-        word_of(word, [("".join(forms.texts[k] for k in group), gloss.replace(" ", ""), None)])
-        for word, group, gloss in zip(texts, groups, by_word, strict=True)
-    ]
-
-
-def analysed(sentence: Sentence, blocks: Sequence[Sequence[str]]) -> Sentence:
-    """With the words of some blocks, each of which has the arguments of `aligned`."""
-    is_cut = " ".join(block[0] for block in blocks).split() != sentence.text.split()
-    if not (is_cut or any(line.strip() for block in blocks for line in block[1:3])):
-        return sentence
-    found = [aligned(*block) for block in blocks]
-    if None in found:
-        forms, glosses = (" ".join(" ".join(block[k] for block in blocks).split()) for k in (1, 2))
-        sentence.unpaired = forms, glosses
-    own = (words or map(Word, block[0].split()) for words, block in zip(found, blocks, strict=True))
-    sentence.tokens = tuple(chain.from_iterable(own)) or None
-    return sentence
+    lines = {
+        "t": " ".join(word.text for word in sentence.all_tokens),
+        "m": line_of(sentence, "form"),
+        "g": line_of(sentence, "gloss"),
+        "l": sentence.translation or "",
+    }
+    return "".join(f"\\{marker} {line}".rstrip() + "\n" for marker, line in lines.items()) + "\n"

@@ -3,10 +3,11 @@
 from dataclasses import fields
 from typing import Any
 
-from segmenter.documents.sentence import Guess, Morpheme, Pending, Sentence, Word
+from segmenter.documents.sentence import Guess, Morpheme, MorphType, Pending, Sentence, Word
 from segmenter.storage import require
 
-_SENTENCE_STRINGS = ("id", "speaker", "translation", "note", "file", "reference")
+_SENTENCE_STRINGS = ("id", "speaker", "translation", "note", "file", "reference", "id_in_file")
+_MORPHEME_EXTRAS = ("guessed", "type", "citation", "homograph", "other_glosses", "place")
 _WORD_FLAGS = ("guessed", "cut_by_person", "tag_guessed")
 _WORD_FIELDS = [each.name for each in fields(Word)]
 
@@ -24,17 +25,27 @@ def _optional_string(value: Any) -> str | None:
 def from_morpheme(morpheme: Morpheme) -> list[Any]:
     values: list[Any] = [morpheme.form, morpheme.gloss, morpheme.category]
     values += [morpheme.lead, morpheme.trail]
-    if morpheme.guessed:
-        values.append({"guessed": morpheme.guessed.value})
-    return values
+    more = {name: value for name in _MORPHEME_EXTRAS if (value := getattr(morpheme, name))}
+    return [*values, more] if more else values
 
 
 def to_morpheme(values: Any) -> Morpheme:
     form, gloss, category, lead, trail, *rest = values
     (more,) = rest or [{}]
     strings([form, lead, trail])
-    guessed = Guess(more.get("guessed", 0))
-    return Morpheme(form, _optional_string(gloss), _optional_string(category), lead, trail, guessed)
+    return Morpheme(
+        form,
+        _optional_string(gloss),
+        _optional_string(category),
+        lead,
+        trail,
+        Guess(more.get("guessed", 0)),
+        MorphType(more["type"]) if "type" in more else None,
+        _optional_string(more.get("citation")),
+        int(more["homograph"]) if "homograph" in more else None,
+        tuple((language, text) for language, text in map(strings, more.get("other_glosses", ()))),
+        int(more["place"]) if "place" in more else None,
+    )
 
 
 def from_word(word: Word) -> Any:
@@ -54,6 +65,7 @@ def to_word(values: Any) -> Word:
         strings(values.get("units", [])) or None,
         unpaired=_optional_string(values.get("unpaired")),
         pending=Pending(values["pending"]) if "pending" in values else None,
+        gloss=_optional_string(values.get("gloss")),
         tag=_optional_string(values.get("tag")),
         **{name: bool(values.get(name)) for name in _WORD_FLAGS},
     )

@@ -49,6 +49,7 @@ class ReadOptions:
     spaces: str = "fixed"
     unit: str = "phone"
     digraphs: Any = key([], tasks="segment")
+    letters: Any = key([], tasks="segment gloss", effect="train apply")
     tagset: str | None = None
     tiers: TierNames = dataclasses.field(default_factory=TierNames)
     speakers: Any = key([], tasks="segment gloss")

@@ -14,6 +14,7 @@ from segmenter.errors import InputError, warn
 
 # CHAT's signs for compounds, and for length and pitch. espeak would read out their names.
 _JOINS, _PROSODY = re.compile("[+_]"), re.compile("[:^↑↓ˈˌ]")
+_TONAL = ("cmn", "yue", "hak")
 _MOST = 4  # phonemes to a letter; more are likely to be its name
 
 
@@ -63,6 +64,11 @@ class Transcriber:
         self._phonemes, self._syllables = dict[str, Phonemes](), dict[str, Phonemes]()
 
     def _learn(self, words: Iterable[str]) -> None:
+        if not self._phonemes and self.language.startswith(_TONAL):
+            warn(
+                f"espeak-ng writes some tones of {self.language} alike, such as Mandarin's first "
+                "and fourth, so words that differ only in tone become one: give the tones yourself"
+            )
         new = sorted(set(words) - self._phonemes.keys())
         self._phonemes |= zip(new, _pronounced(new, self.language), strict=True)
         if odd := [w for w in new if w.isalpha() and len(self._phonemes[w]) > _MOST * len(w)]:

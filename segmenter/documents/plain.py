@@ -71,7 +71,10 @@ class PlainDocument(Document):
             added_lines.line_for(layout.levels[0], each, layout) if each else ""
             for each in sentences
         )
-        return "".join(f"{line}\n" for line in lines).encode()
+        with open(self.path, encoding=self.options.encoding, errors="replace", newline="") as file:
+            first = file.readline()
+        end = first[len(first.rstrip("\r\n")) :] or "\n"
+        return "".join(line + end for line in lines).encode()
 
 
 def plain(lines: Iterable[str]) -> Iterator[Example]:
@@ -184,7 +187,11 @@ def conllu(lines: Iterable[str], name: str) -> Iterator[Example]:
     for words, comments in surface_sentences(lines, name):
         name = comments.get("sent_id", "")
         gold = Sentence(
-            _spaced(words), id=name, translation=comments.get("text_en"), reference=name
+            _spaced(words),
+            id=name,
+            translation=comments.get("text_en"),
+            reference=name,
+            id_in_file=name,
         )
         yield Example.hiding(gold)
 

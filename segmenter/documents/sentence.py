@@ -21,6 +21,15 @@ class Guess(IntFlag):
     STEM = 8  # in no lexicon; in a file, a star before its gloss says so
 
 
+class MorphType(StrEnum):
+    PREFIX = "prefix"
+    STEM = "stem"
+    SUFFIX = "suffix"
+    INFIX = "infix"
+    CLITIC = "clitic"
+    REDUPLICANT = "reduplicant"
+
+
 class Pending(StrEnum):
     """Why a word that a person may have written waits for a person. No guess replaces it."""
 
@@ -31,7 +40,20 @@ class Pending(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Morpheme:
-    """`lead` and `trail` are the marks that are written before and after it, such as `-` or `=`."""
+    """Attributes
+    ----------
+    lead, trail
+        The marks that are written before and after it, such as `-` or `=`.
+    type
+        As its file says or, failing that, as its marks and the user's other words suggest.
+    citation, homograph
+        The form and the number of its entry in the user's lexicon, if its file names that.
+    other_glosses
+        Pairs of a language and a gloss, for the languages beside that of `gloss`.
+    place
+        Of an infix: how many letters of the next morpheme stand before it, as 1 in `t<um>akol`. If
+        it is negative, that many letters of the morpheme before it stand after it.
+    """
 
     form: str
     gloss: str | None = None
@@ -39,6 +61,11 @@ class Morpheme:
     lead: str = ""
     trail: str = ""
     guessed: Guess = Guess.NOTHING
+    type: MorphType | None = field(default=None, compare=False)
+    citation: str | None = None
+    homograph: int | None = None
+    other_glosses: tuple[tuple[str, str], ...] = ()
+    place: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +82,8 @@ class Word:
         Whether a person has said where it begins and ends. A space in the text says nothing.
     tag, tag_guessed
         A tagger's part of speech for the whole word, and whether that is unchecked.
+    gloss
+        Of the whole word. It is never a guess.
     """
 
     text: str
@@ -66,6 +95,7 @@ class Word:
     cut_by_person: bool = field(default=False, compare=False)
     tag: str | None = None
     tag_guessed: bool = False
+    gloss: str | None = None
 
     @property
     def line(self) -> Line:
@@ -81,7 +111,7 @@ class Word:
         """Whether it has an analysis, and a person has checked all of that."""
         if self.has_guess or self.tag_guessed or self.pending:
             return False
-        return bool(self.morphemes or self.unpaired or self.tag or self.cut_by_person)
+        return bool(self.morphemes or self.unpaired or self.gloss or self.tag or self.cut_by_person)
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -103,7 +133,9 @@ class Sentence:
     file
         Its file's name, where a corpus has several.
     reference
-        What its file calls it, if anything.
+        What people call it in its file, if anything.
+    id_in_file
+        What the file's own program calls it, if anything.
     row
         Its index among its file's sentences.
     revision
@@ -121,6 +153,7 @@ class Sentence:
     note: str = ""
     file: str = ""
     reference: str = field(default="", compare=False)
+    id_in_file: str = field(default="", compare=False, repr=False)
     row: int = field(default=0, compare=False, repr=False)
     revision: int | None = field(default=None, compare=False, repr=False)
 
@@ -172,8 +205,10 @@ class Sentence:
     @property
     def is_glossed(self) -> bool:
         """Whether a person has glossed any of it."""
-        morphemes = (each for word in self.tokens or () for each in word.morphemes)
-        return any(each.gloss and not each.guessed & Guess.GLOSS for each in morphemes)
+        words = self.tokens or ()
+        morphemes = (each for word in words for each in word.morphemes)
+        has_gloss = any(each.gloss and not each.guessed & Guess.GLOSS for each in morphemes)
+        return has_gloss or any(word.gloss for word in words)
 
 
 def is_analysed_otherwise(first: Sentence, second: Sentence) -> bool:

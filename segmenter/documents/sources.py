@@ -191,7 +191,9 @@ class Sources:
         remaining = iter(sentences)
         for name, taken in self._taken.items():
             document = self.documents[name]
-            if not name:
+            if not name and document.keeps_its_name:
+                path = stem / Path(document.path).name
+            elif not name:
                 path = stem.with_suffix(document.suffix)
             elif isinstance(document, PlainDocument) and not name.endswith(document.suffix):
                 path = stem / (name + document.suffix)
@@ -199,6 +201,8 @@ class Sources:
                 path = stem / name
             in_file = [next(remaining) if flag else None for flag in taken]
             yield path, document.written(in_file, path, layout)
+            for ending, data in document.companions().items():
+                yield path.with_name(path.stem + ending), data
 
     def training_tags(self) -> list[TaggedSentence]:
         path = str(self.data.path)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from segmenter.documents.tables import as_typed
+from segmenter.documents.tables.grid import as_typed
 from segmenter.errors import InputError, warn
 
 MAX_ENTRIES = 1_000_000

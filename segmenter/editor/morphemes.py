@@ -38,7 +38,9 @@ class Morphemes(Lexicon):
         for row in sorted(row for row in rows if row < len(self._sentences)):
             words = self._sentences[row].all_tokens
             for at, word in enumerate(words):
-                if any([nfc(m.form), nfc(m.gloss or "")] == key for m in word.morphemes):
+                if any(
+                    [nfc(m.citation or m.form), nfc(m.gloss or "")] == key for m in word.morphemes
+                ):
                     analysis = f"{joined(word, 'form')} · {joined(word, 'gloss')}"
                     found.append(Occurrence.of(row, [w.text for w in words], at, analysis))
                     break

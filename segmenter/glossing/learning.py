@@ -10,7 +10,7 @@ import numpy as np
 
 from segmenter.arrays import Array, offsets_of
 from segmenter.corpus.characters import nfc
-from segmenter.documents import interlinear
+from segmenter.documents import infixes, interlinear
 from segmenter.documents.labels import Morph, is_placeholder
 from segmenter.documents.sentence import Guess, Morpheme, Pending, Sentence, Word
 from segmenter.glossing import chooser
@@ -56,7 +56,8 @@ def checked_analysis(word: Word) -> Analysis | None:
     )
     if not word.morphemes or word.pending == Pending.CONFLICT or any(unsure):
         return None
-    return tuple(Morph(nfc(each.form), nfc(each.gloss or "")) for each in word.morphemes)
+    morphemes = infixes.put_in(word.morphemes)
+    return tuple(Morph(nfc(each.form), nfc(each.gloss or "")) for each in morphemes)
 
 
 def _has_lone_mark(word: Word) -> bool:
@@ -67,7 +68,7 @@ def _has_lone_mark(word: Word) -> bool:
 def taught_words(sentence: Sentence) -> Sequence[Word]:
     """Where its lines do not pair up, the words that some item of them plainly belongs to."""
     if not sentence.unpaired:
-        return sentence.all_tokens
+        return list(map(interlinear.as_one_morpheme, sentence.all_tokens))
     if any(word.pending for word in sentence.all_tokens):
         return []  # the lines hold guesses
     words, (forms, glosses) = (

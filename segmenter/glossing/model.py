@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from segmenter.corpus.characters import is_punctuation
+from segmenter.documents import infixes
 from segmenter.documents.interlinear import morphemes_of
 from segmenter.documents.labels import Morph, is_placeholder
 from segmenter.documents.sentence import Guess, Morpheme, Sentence, Word, as_given
@@ -57,6 +58,8 @@ def _as_it_will_be_read(morpheme: Morpheme) -> list[Morpheme]:
     """A file parts a form at its hyphens, so each part of `kulo-kulo` gets the gloss."""
     if not morpheme.guessed & Guess.FORM or morpheme.form.isalpha():
         return [morpheme]
+    if "<" in morpheme.form:
+        return infixes.taken_out(morpheme)
     pieces = morphemes_of(morpheme.form, None)
     if len(pieces) == 1:
         return [morpheme]
@@ -159,9 +162,12 @@ class GlossModel:
         if (
             word.unpaired
             or word.pending
+            or (word.gloss and not word.morphemes)
             or (is_mark and not word.morphemes)
             or any(is_placeholder(m.form) for m in word.morphemes)
         ):
+            return [Alternative(word, 1.0)]
+        if any(each.place for each in word.morphemes):
             return [Alternative(word, 1.0)]
         if word.morphemes and all(each.gloss for each in word.morphemes):
             return [Alternative(self._filled(word, next(iter(candidates), None)), 1.0)]

@@ -3,14 +3,17 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from segmenter.arrays import Array
+from segmenter.corpus.characters import nfc
 from segmenter.documents.interlinear import joined
 from segmenter.documents.labels import Morph
+from segmenter.documents.morph_types import Types
 from segmenter.documents.sentence import Sentence
 from segmenter.glossing.learning import Lesson
 from segmenter.glossing.model import Glossed
@@ -29,6 +32,7 @@ class MorphemeEntry(NamedTuple):
     gloss: str
     tokens: int
     sentences: list[int]
+    type: str
 
 
 class Disagreement(NamedTuple):
@@ -43,26 +47,41 @@ class Disagreement(NamedTuple):
     sentence: int
 
 
+class _Sense(NamedTuple):
+    """What makes two morphemes one entry, as in FLEx."""
+
+    citation: str
+    homograph: int
+    type: str
+    gloss: str
+
+
 def morphemes(lessons: Sequence[Lesson]) -> list[MorphemeEntry]:
     """The commonest first."""
-    spellings, places = (
-        defaultdict[Morph, Counter[str]](Counter),
-        defaultdict[Morph, dict[int, None]](dict),
-    )
+    spellings = defaultdict[_Sense, Counter[str]](Counter)
+    places = defaultdict[_Sense, dict[int, None]](dict)
+    words = [word for each in lessons for word in each.words]
+    typed = cache(Types(each for word in words for each in word.morphemes).typed)
     for lesson in lessons:
         for word, analysis in zip(lesson.words, lesson.analyses, strict=True):
-            forms = tuple(each.form for each in analysis or ())
-            for morph, letters in zip(
-                analysis or (), spelled(letters_of(word.text), forms) if forms else (), strict=True
-            ):
-                spellings[morph][letters] += 1
-                places[morph][lesson.place] = None
-    entries = (
-        MorphemeEntry(
-            m.form, [s for s, _ in own.most_common() if s], m.gloss, own.total(), list(places[m])
+            if not analysis:
+                continue
+            analysis = tuple(Morph(nfc(m.form), nfc(m.gloss or "")) for m in word.morphemes)
+            pieces = spelled(letters_of(word.text), tuple(each.form for each in analysis))
+            has_types = all(each.type for each in word.morphemes)
+            morphemes = word.morphemes if has_types else typed(word).morphemes
+            for each, morph, letters in zip(morphemes, analysis, pieces, strict=True):
+                citation = nfc(each.citation or morph.form)
+                sense = _Sense(citation, each.homograph or 0, str(each.type), morph.gloss)
+                spellings[sense][letters] += 1
+                places[sense][lesson.place] = None
+    entries = []
+    for sense, counts in spellings.items():
+        variants = [letters for letters, _ in counts.most_common() if letters]
+        rows = list(places[sense])
+        entries.append(
+            MorphemeEntry(sense.citation, variants, sense.gloss, counts.total(), rows, sense.type)
         )
-        for m, own in spellings.items()
-    )
     return sorted(entries, key=lambda each: (-each.tokens, each.form, each.gloss))
 
 

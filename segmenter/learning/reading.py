@@ -11,7 +11,8 @@ from segmenter.corpus.lines import ENCODING, read_lines
 from segmenter.documents import marks, plain, word_lists
 from segmenter.documents.options import ReadOptions
 from segmenter.documents.sentence import Sentence, identify
-from segmenter.documents.tables import Table, as_typed
+from segmenter.documents.tables.document import Table
+from segmenter.documents.tables.grid import as_typed
 from segmenter.errors import InputError, warn
 from segmenter.learning.items import Correction, Dictionary, Phrase, WordEntries
 
@@ -19,7 +20,7 @@ _UNCHECKED_ROWS = 10
 
 
 def _is_table(path: str) -> bool:
-    return path.lower().endswith((".csv", ".tsv"))
+    return path.lower().endswith((".csv", ".tsv", ".xlsx"))
 
 
 @dataclass
@@ -78,7 +79,7 @@ class Reader:
         return " ".join(f"{between.join([*units, ''])};eword" for units in words)
 
     def corrections(self, path: str) -> list[Correction]:
-        lines = self.lines(path)
+        lines = [] if _is_table(path) else self.lines(path)
         # An `uncertain.csv` is known by its header, whatever it has been renamed to.
         if _is_table(path) or "expected_errors" in next(filter(str.strip, lines)):
             return self._from_table(path)
@@ -137,7 +138,7 @@ class Reader:
         return entries
 
     def dictionary(self, path: str) -> Dictionary:
-        from segmenter.documents.lexicons import read_lexicon
+        from segmenter.documents.lexicons import entries_of
 
-        entries = read_lexicon(path, self.encoding_of(path))
+        entries = entries_of(path, self.encoding_of(path), self.data.tiers.glosses)
         return Dictionary(tuple((each.morpheme, each.variants) for each in entries), path)

@@ -62,10 +62,10 @@ class Config(Schema):
         plain = self.plain()
         for key, value in values.items():
             *sections, leaf = key.split(".")
-            section = plain
+            section: Any = plain
             for name in sections:
                 section = section[name]
-            section[leaf] = deepcopy(value)
+            section[int(leaf) if isinstance(section, list) else leaf] = deepcopy(value)
         return Config.from_plain(plain)
 
     def argument(self, group: str, name: str) -> Any:
@@ -74,9 +74,14 @@ class Config(Schema):
         return option.get(name) if isinstance(option, dict) else None
 
     def paths(self) -> dict[str, Path]:
-        """Of the files that a run reads."""
-        flat = self.flat()
-        return {key: Path(value) for key, value in flat.items() if is_path(key, value) and value}
+        """Of the files that a run reads. Those of a list have their index after its key."""
+        paths: dict[str, Path] = {}
+        for key, value in self.flat().items():
+            if is_path(key, value) and isinstance(value, list):
+                paths |= {f"{key}.{index}": Path(str(each)) for index, each in enumerate(value)}
+            elif is_path(key, value) and value:
+                paths[key] = Path(str(value))
+        return paths
 
 
 def _section(kind: Any, plain: Plain) -> Any:
@@ -89,6 +94,13 @@ def _section(kind: Any, plain: Plain) -> Any:
         else:
             values[each.name] = plain[each.name]
     return kind(**values)
+
+
+def listed(value: Any) -> list[Any]:
+    """For a key that takes one value or several."""
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def is_bookkeeping(key: str) -> bool:

@@ -16,7 +16,6 @@ class Data(ReadOptions):
     punctuation: bool = key(False, **_SEGMENTING)
     rules: Any = key([], **_SEGMENTING)
     patterns: Any = key([], **_SEGMENTING)
-    letters: Any = key([], **_SEGMENTING)
     repeats: str | None = key(tasks="segment", **_TRAINING)
     size: Any = key(tasks="segment")
     shuffle: int | None = key(tasks="segment")
@@ -26,7 +25,7 @@ class Data(ReadOptions):
 @dataclass
 class Supervision:
     sentences: str | None = key(path=True, tasks="segment gloss", modes="train")
-    lexicon: str | None = key(path=True, tasks="gloss", modes="train apply")
+    lexicon: Any = key(path=True, tasks="gloss", modes="train apply")
     words: str | None = key(path=True, tasks="segment", modes="train apply")
     phrases: str | None = key(path=True, tasks="segment", modes="train")
     gold_part: Any = key(tasks="segment", modes="train")

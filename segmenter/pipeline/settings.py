@@ -1,7 +1,6 @@
 """The composed config: given its types, checked once, and turned into options."""
 
 import inspect
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -9,7 +8,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from segmenter.corpus.lines import check_separator
 from segmenter.errors import InputError, check_choice, check_flag, check_positive
-from segmenter.pipeline.config import Config, is_path
+from segmenter.pipeline.config import Config
 from segmenter.pipeline.data.corpora import CORPORA
 from segmenter.pipeline.schema import KEYS
 
@@ -33,8 +32,9 @@ def resolve(composed: DictConfig) -> Config:
         is_count = key.endswith(("iterations", "steps", "tokens"))
         if is_count and isinstance(value, float) and value.is_integer():
             tidied[key] = int(value)  # 1e3
-        if is_path(key, value) and not (key == "select.reference" and value in CORPORA):
-            tidied[key] = str(Path(str(value)).expanduser().absolute())
+    for key, path in config.paths().items():
+        if not (key == "select.reference" and str(path) in CORPORA):
+            tidied[key] = str(path.expanduser().absolute())
     return config.changed(tidied)
 
 

@@ -92,7 +92,7 @@ class Finder:
 
 def _clues(sentence: Sentence) -> list[object]:
     clues: list[object] = [_local_id(sentence), sentence.times, sentence.translation]
-    if not sentence.reference:
+    if not sentence.id_in_file:
         clues.append(("row", sentence.row))
     return [clue for clue in clues if clue]
 

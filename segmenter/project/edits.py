@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from dataclasses import replace
 
-from segmenter.documents.interlinear import plain_letters
-from segmenter.documents.sentence import Word, as_given
+from segmenter.documents.interlinear import own_gloss, plain_letters
+from segmenter.documents.sentence import Guess, Morpheme, Word, as_given
 from segmenter.project.history import Entry, id_from, new_id
 from segmenter.project.places import Placed, has_analysis, is_work, meaning, overlapping
 from segmenter.project.standing import Standing
@@ -76,7 +76,7 @@ class Edits:
         def has_seen(entry: Entry) -> bool:
             return entry.change not in unseen
 
-        for word in words:
+        for word in (_with_details(each, standing) for each in words):
             missed = [entry for entry in self._live_at(word) if not has_seen(entry)]
             if missed and self._is_as_before(word, self._last_seen(missed, has_seen)):
                 continue
@@ -110,7 +110,7 @@ class Edits:
     ) -> None:
         """For words that a person gave when the file said `base`, if that is known."""
         standing = self.standing.words()
-        for word in words:
+        for word in (_with_details(each, standing) for each in words):
             in_file = overlapping(self.standing.in_file, word)
             is_as_it_was = base is not None and _agrees_with_any(word, base)
             if is_as_it_was and not _agrees_with_any(word, in_file):
@@ -187,6 +187,27 @@ class Edits:
         ]
         for word in earlier + blanks:
             self._add(new_id(), word, [each.id for each in heirs if each.placed.overlaps(word)])
+
+
+def _with_category(morpheme: Morpheme, earlier: Sequence[Morpheme]) -> Morpheme:
+    if morpheme.category is not None:
+        return replace(morpheme, category=morpheme.category or None)
+    alike = [each for each in earlier if each.gloss and each.gloss == morpheme.gloss]
+    alike += [each for each in earlier if each.form == morpheme.form]
+    return replace(morpheme, category=alike[0].category) if alike else morpheme
+
+
+def _with_details(word: Placed, standing: Sequence[Placed]) -> Placed:
+    """A new analysis that says nothing of categories, or of the word's own gloss, keeps what a
+    person had written there. An empty string removes it."""
+    same_word = [as_given(each.word) for each in standing if each.has_span_of(word)]
+    if not (same_word and word.word.morphemes):
+        return word
+    new, (old,) = word.word, same_word
+    earlier = [each for each in old.morphemes if not each.guessed & Guess.CATEGORY]
+    morphemes = tuple(_with_category(each, earlier) for each in new.morphemes)
+    gloss = own_gloss(old) if new.gloss in (None, old.gloss) else new.gloss or None
+    return word._replace(word=replace(new, morphemes=morphemes, gloss=gloss))
 
 
 def _is_news(word: Placed, standing: Sequence[Placed]) -> bool:

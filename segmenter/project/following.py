@@ -72,7 +72,7 @@ def _give_ids(ledger: Ledger, files: Sequence[KnownFile], found: Sequence[Descen
     for file in files:
         twins = Counter[tuple[str, str]]()
         for sentence in file.sentences:
-            facts = sentence.reference, letters(sentence.text)
+            facts = sentence.id_in_file, letters(sentence.text)
             while not sentence.id:
                 twins[facts] += 1
                 name = id_from(file.name, *facts, twins[facts])[:12]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from segmenter.documents.interlinear import joined
+from segmenter.documents.interlinear import joined, own_gloss
 from segmenter.documents.sentence import Sentence, Word
 from segmenter.project.history import Entry
 from segmenter.project.ledger import Ledger
@@ -14,7 +14,7 @@ from segmenter.project.places import is_work, spelling_at
 def described(word: Word) -> str:
     """On one line, such as `kan-u dog-PL`."""
     parts = (joined(word, part) for part in ("form", "gloss", "category"))
-    return " ".join(" ".join(filter(None, parts)).split()) or word.text
+    return " ".join(" ".join(filter(None, [*parts, own_gloss(word)])).split()) or word.text
 
 
 @dataclass(frozen=True)

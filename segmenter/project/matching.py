@@ -79,13 +79,13 @@ def match_sentences(old: Sequence[Sentence], new: Sequence[Sentence]) -> list[Ma
     matcher.by_key(lambda each: each.times and (letters(each.text), each.times, each.speaker))
     has_steady_references = matcher.has_steady_references()
     if has_steady_references:
-        matcher.by_key(lambda each: each.reference and (letters(each.text), each.reference))
+        matcher.by_key(lambda each: each.id_in_file and (letters(each.text), each.id_in_file))
     matcher.by_neighbours()
     matcher.twins_in_order()
     matcher.joins_and_splits()
     matcher.by_key(lambda each: each.times and (each.times, each.speaker), ALIKE_WITH_EVIDENCE)
     if has_steady_references:
-        matcher.by_key(lambda each: each.reference, _ALIKE_WITH_REFERENCE)
+        matcher.by_key(lambda each: each.id_in_file, _ALIKE_WITH_REFERENCE)
     matcher.by_key(lambda each: each.translation, ALIKE_WITH_EVIDENCE)
     matcher.edited_in_place()
     return matcher.matches
@@ -95,7 +95,7 @@ def _same_order(old: Sequence[Sentence], new: Sequence[Sentence]) -> bool:
     """Twins that changed places differ in something else."""
 
     def marks(sentences: Sequence[Sentence]) -> list[Hashable]:
-        return [(each.reference, each.times, each.translation) for each in sentences]
+        return [(each.id_in_file, each.times, each.translation) for each in sentences]
 
     return marks(old) == marks(new)
 
@@ -136,7 +136,7 @@ class _Matcher:
         groups = self._groups(lambda each: letters(each.text))
         pairs = [(old[0], new[0]) for old, new in groups if len(old) == len(new) == 1]
         pairs += [(match.old[0], match.new[0]) for match in self.matches]
-        return all(self.old[old].reference == self.new[new].reference for old, new in pairs)
+        return all(self.old[old].id_in_file == self.new[new].id_in_file for old, new in pairs)
 
     def by_key(self, key: Callable[[Sentence], Hashable], least_likeness: float = 0) -> None:
         """Where just one old and one new sentence have a key."""

@@ -11,12 +11,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from segmenter.corpus.alignment import bare
-from segmenter.documents.interlinear import outline
+from segmenter.documents.interlinear import outline, own_gloss
 from segmenter.documents.sentence import Sentence, Word, as_given
 
 _BETWEEN_LINES = "\n"
-Meaning = tuple[str, str, str, bool]
-_NOTHING: Meaning = ("", "", "", False)
+Meaning = tuple[str, str, str, str, bool]
+_NOTHING: Meaning = ("", "", "", "", False)
 
 
 class Placed(NamedTuple):
@@ -43,7 +43,7 @@ def characters(text: str) -> str:
 @lru_cache(maxsize=2**16)
 def meaning(word: Word) -> Meaning:
     """What a person has written of it, and whether that is still to be checked."""
-    return (*outline(as_given(word)), word.pending is not None)
+    return (*outline(as_given(word)), own_gloss(as_given(word)) or "", word.pending is not None)
 
 
 def has_analysis(word: Word) -> bool:

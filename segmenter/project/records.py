@@ -48,7 +48,9 @@ def as_in_a_run(sentences: Sequence[Sentence], files: Mapping[str, str]) -> list
 
     def named(sentence: Sentence) -> Sentence:
         file = files[sentence.file]
-        name = f"{file}:{sentence.reference}" if file and sentence.reference else sentence.reference
+        name = sentence.id_in_file
+        if file and name:
+            name = f"{file}:{name}"
         return replace(sentence, id=name, file=file)
 
     return identify(map(named, sentences))

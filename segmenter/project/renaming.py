@@ -48,6 +48,8 @@ class Relabelling:
         if given.pending == Pending.CONFLICT:
             return word
         renamed = replace(given, morphemes=tuple(map(self._of_morpheme, given.morphemes)))
+        if given.gloss and (self.form is None or renamed != given):
+            renamed = replace(renamed, gloss=self._in_text(given.gloss))
         if given.unpaired and self.form is None:
             renamed = replace(renamed, unpaired=self._in_text(given.unpaired))
         return word if renamed == given else renamed

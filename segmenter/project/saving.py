@@ -7,13 +7,15 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 from segmenter import storage
 from segmenter.documents import folders
-from segmenter.documents.document import AnnotatedDocument
+from segmenter.documents.document import AnnotatedDocument, Layout, morphemes_in
 from segmenter.documents.sentence import Sentence
-from segmenter.errors import InputError, InputWarning
+from segmenter.errors import InputError, InputWarning, warn
+from segmenter.learning.items import Dictionary
 from segmenter.project.ledger import KnownFile, Ledger
 from segmenter.project.matching import letters
 from segmenter.project.moves import laid_on
@@ -21,7 +23,7 @@ from segmenter.project.places import Placed, has_analysis, placed_words
 from segmenter.project.texts import Texts
 
 BACKUPS = "backups"
-_DRAFT = "saving.partial"
+_DRAFT, _COMPANION = "saving.partial", "companion.partial"
 
 
 @dataclass
@@ -34,12 +36,15 @@ class SavedFile:
         Those whose work the file cannot hold in full. The project keeps it.
     backup
         The file as it was, if it has changed.
+    companions
+        The files that were written beside it: for FLEx, a lexicon of the new morphemes.
     """
 
     name: str
     sentences: list[Sentence] = field(default_factory=list)
     left: list[Sentence] = field(default_factory=list)
     backup: Path | None = None
+    companions: list[Path] = field(default_factory=list)
 
 
 def _says_the_same(first: Sequence[Placed], second: Sequence[Placed]) -> bool:
@@ -76,6 +81,7 @@ class Saver:
 
     def __init__(self, texts: Texts, ledger: Ledger) -> None:
         self.texts, self.ledger = texts, ledger
+        self._warnings: list[str] = []  # from the last writing
         self.backups = texts.home / BACKUPS / datetime.now().strftime("%Y-%m-%d_%H.%M.%S.%f")
 
     def save(self, file: KnownFile) -> SavedFile | None:
@@ -122,7 +128,10 @@ class Saver:
             if not _says_the_same(words, placed_words(sentence)):
                 saved.left.append(sentence)
         if saved.sentences:
+            saved.companions = self._write_companions(file, document)
             saved.backup = self._replace(file, document)
+            for message in self._warnings:
+                warn(message)
         return saved
 
     @staticmethod
@@ -143,21 +152,45 @@ class Saver:
         """Returns its sentences as they read back, or none if it has gained or lost any."""
         draft, count = self.texts.home / _DRAFT, len(document.sentences)
         form = folders.format_of(document.path, document.options)
-        with warnings.catch_warnings(action="ignore", category=InputWarning):
-            data = document.written(list(map(sentences.get, range(count))), Path(document.path))
+        with warnings.catch_warnings(record=True, action="always", category=InputWarning) as said:
+            given = list(map(sentences.get, range(count)))
+            data = document.written(given, Path(document.path), self._layout)
+            self._warnings = [str(each.message) for each in said or ()]
             with draft.open("wb") as output:
                 output.write(data)
                 os.fsync(output.fileno())
             read_back = folders.opened(str(draft), form, document.options).sentences
         return read_back if len(read_back) == count else []
 
+    @cached_property
+    def _layout(self) -> Layout:
+        teachings = (c.teaching for c in self.ledger.history if not self.ledger.is_undone(c))
+        entries = (e for each in teachings if isinstance(each, Dictionary) for e, _ in each.entries)
+        return Layout(known=list({*entries, *morphemes_in(self.ledger.sources.values())}))
+
+    def _back_up(self, name: Path, data: bytes) -> Path:
+        backup = self.backups / name
+        backup.parent.mkdir(parents=True, exist_ok=True)
+        with storage.replacing(backup) as partial:
+            partial.write_bytes(data)
+        return backup
+
+    def _write_companions(self, file: KnownFile, document: AnnotatedDocument) -> list[Path]:
+        paths = []
+        for ending, data in document.companions().items():
+            name = Path(file.name).with_name(Path(file.name).stem + ending)
+            path = self.texts.root / name
+            if path.exists() and path.read_bytes() != data:
+                self._back_up(name, path.read_bytes())
+            with storage.replacing(self.texts.home / _COMPANION) as partial:
+                partial.write_bytes(data)
+            paths.append(Path(shutil.move(self.texts.home / _COMPANION, path)))
+        return paths
+
     def _replace(self, file: KnownFile, document: AnnotatedDocument) -> Path:
         """Returns the backup."""
         path, draft = Path(document.path).resolve(), self.texts.home / _DRAFT
-        backup = self.backups / file.name
-        backup.parent.mkdir(parents=True, exist_ok=True)
-        with storage.replacing(backup) as partial:
-            partial.write_bytes(document.data)
+        backup = self._back_up(Path(file.name), document.data)
         shutil.copymode(path, draft)
         is_as_read = hashlib.sha256(document.data).hexdigest().startswith(file.digest)
         if not is_as_read or path.read_bytes() != document.data:

@@ -39,15 +39,20 @@ def _checksum(name: str, contents: str) -> int:
     return zlib.crc32(contents.encode(), zlib.crc32(name.encode()))
 
 
+def _beyond_equality(word: Word) -> object:
+    """What equal words may differ in."""
+    return word.cut_by_person, *(each.type for each in word.morphemes)
+
+
 def _file_as_json(file: KnownFile) -> dict[str, Any]:
     """Each distinct word is written once, and a sentence has its words' numbers."""
-    numbers: dict[tuple[Word, bool], int] = {}
+    numbers: dict[tuple[Word, object], int] = {}
 
     def sentence_as_json(sentence: Sentence) -> dict[str, Any]:
         values = json_form.from_sentence(sentence)
         values.pop("file", None)
         if sentence.tokens is not None:
-            keys = ((word, word.cut_by_person) for word in sentence.tokens)
+            keys = ((word, _beyond_equality(word)) for word in sentence.tokens)
             values["words"] = [numbers.setdefault(key, len(numbers)) for key in keys]
         return values
 

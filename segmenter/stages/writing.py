@@ -43,13 +43,13 @@ def with_work_of(given: Sentence, found: Sentence) -> Sentence:
     worked_on = {
         span: word
         for span, word in _by_span(given.tokens or ()).items()
-        if word.cut_by_person or word.pending or word.unpaired or as_given(word).morphemes
+        if word.checked or word.cut_by_person or word.pending or as_given(word).morphemes
     }
     words = _by_span(found.all_tokens)
     if given.unpaired or not worked_on.keys() <= words.keys():
         return given
     for span, word in worked_on.items():
-        is_only_cut = not (word.morphemes or word.pending or word.unpaired)
+        is_only_cut = not (word.morphemes or word.pending or word.unpaired or word.gloss)
         words[span] = replace(word, morphemes=words[span].morphemes) if is_only_cut else word
     return replace(given, tokens=tuple(words.values()))
 

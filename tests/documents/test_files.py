@@ -67,7 +67,7 @@ def test_our_tables_have_the_mark_that_excel_needs(cli):
 @pytest.mark.parametrize(
     ("name", "source", "keys", "message"),
     [
-        ("a.csv", "id,text,ft\n1,ab,c\n", [], "needs data.field: its columns are id, text, ft"),
+        ("a.csv", "id,line,ft\n1,ab,c\n", [], "needs data.field: its columns are id, line, ft"),
         ("a.tsv", "x\t0\tab\n", [], "needs data.field"),
         ("a.eaf", TWO.replace("tx@Bo", "b@Bo").replace("tx@", "a@"), [], "its tiers are a@Ana"),
         ("a.eaf", TWO.replace('"8000"', '"soon"'), [], "time slot ts2"),
@@ -175,7 +175,7 @@ def test_every_speaker_gets_an_annotation_a_word(cli, field):
     for speaker, words in ("Ana", ["a", "b"]), ("Bo", ["c", "d"]):
         assert [each[2] for each in copy.get_annotation_data_for_tier(f"tx@{speaker}_wd")] == words
         assert copy.get_annotation_data_for_tier(f"tx@{speaker}_words")[0][2] == " ".join(words)
-    assert copy.media_descriptors[0]["RELATIVE_MEDIA_URL"] == "../talk.wav"
+    assert copy.media_descriptors[0]["RELATIVE_MEDIA_URL"] == "./talk.wav"
     assert all(word.guessed for each in sg.read_sentences(path) for word in each.words)
 
 
@@ -255,7 +255,7 @@ def test_a_folder_is_one_corpus(cli, shared_store):
     keys = *QUICK[:-1], "data.path=texts", "data.skip_speakers=[Bo]"
     finished = cli(*keys)
     assert finished.text("segmented.txt") == "a b\nŋab\na b\n" and "notes.txt" in finished.err
-    assert '"../../../texts/old/talk.wav"' in finished.text("segmented/old/a.eaf")
+    assert '"./talk.wav"' in finished.text("segmented/old/a.eaf")
     assert "\\tx_words" in finished.text("segmented/b.txt")
     assert [each.id for each in sg.read_sentences("texts/**/*.eaf", speakers=["Bo"])] == [
         "a.eaf:a3",

@@ -147,7 +147,7 @@ COUNTS = {
     "komnzo.eaf": (78, 276, 322, 322),
     "komnzo.TextGrid": (78, 276, 322, 322),
     "apalai.flextext": (61, 311, 533, 532),
-    "toolbox.txt": (295, 2645, 4706, 4671),
+    "toolbox.txt": (295, 2645, 4657, 4613),
     "zho-conversation.cha": (5, 21, 0, 0),
     "english-child-speech.cha": (3, 15, 0, 0),
     "retrace.cha": (13, 34, 0, 0),
@@ -174,7 +174,9 @@ def test_a_real_project_gets_tiers_that_others_can_read(corpora, cli):
 
 
 def test_a_real_lexicon(corpora):
-    from segmenter.documents.lexicons import lift_entries, lift_words
+    from segmenter.documents.lexicons import lift_words
 
-    assert len(list(lift_entries(path := str(corpora / "formats/apalai.lift")))) == 137
+    assert (
+        len(list(sg.read_lexicon(path := str(corpora / "formats/apalai.lift")))) == 137 + 30
+    )  # variants
     assert "kae" in lift_words(path) and "-no" not in lift_words(path)

@@ -4,7 +4,7 @@ import pytest
 
 import segmenter as sg
 from segmenter.api.glossing import hidden
-from segmenter.documents.interlinear import line_of, record
+from segmenter.documents.interlinear import line_of, outline, record
 from segmenter.documents.sentence import Guess
 from tests.documents.eaf import check_constraints, eaf, elements
 from tests.documents.test_round_trips import analyses, flextext, rows, toolbox
@@ -91,7 +91,9 @@ def test_half_glossed_files_come_back_filled(cli, name):
     run = cli("model=glosser", "data=file", f"data.path={name.split('/')[0]}")
     copy = run.folder / ("glossed/a.eaf" if "/" in name else f"glossed{path.suffix}")
     found = sg.read_sentences(copy)
-    assert found[:40] == [replace(a, id=b.id) for a, b in zip(sg.read_sentences(path)[:40], found)]  # noqa: B905
+    for before, after in zip(sg.read_sentences(path)[:40], found[:40], strict=True):
+        assert list(map(outline, before.tokens)) == list(map(outline, after.tokens))
+        assert all(word.checked for word in after.tokens)
     assert all(
         w.morphemes and all(m.guessed for m in w.morphemes) for s in found[40:] for w in s.tokens
     )

@@ -1,11 +1,10 @@
 """An ELAN file as sentences."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
-from urllib.parse import unquote
 
 from segmenter.documents import added_lines, guesses, xml_files
+from segmenter.documents.bundles import Reading
 from segmenter.documents.document import (
     PAUSE,
     AnnotatedDocument,
@@ -13,22 +12,19 @@ from segmenter.documents.document import (
     unused_name,
     with_usual_name,
 )
-from segmenter.documents.elan.editing import OWN, TierEditor, marks_tier_name
-from segmenter.documents.elan.roles import Roles, value_under
+from segmenter.documents.elan import media
+from segmenter.documents.elan.editing import TierEditor
+from segmenter.documents.elan.filling import OWN, Filler, marks_tier_name
+from segmenter.documents.elan.roles import FLEX_ROLES, Roles, flex_role, value_under
 from segmenter.documents.elan.tiers import ASSOCIATION, Annotation, Tier, Tiers
-from segmenter.documents.sentence import Sentence
+from segmenter.documents.sentence import Sentence, is_analysed_otherwise
 from segmenter.errors import warn
 
-_LINKS = {"MEDIA_DESCRIPTOR": "MEDIA_URL", "LINKED_FILE_DESCRIPTOR": "LINK_URL"}
 
-
-def _relative_link(descriptor: xml_files.Element) -> str | None:
-    key = _LINKS[descriptor.tag]
-    link = descriptor.get(f"RELATIVE_{key}") or descriptor.get(key, "")
-    link = (
-        link.removeprefix("file:").lstrip("/") if link.startswith(("file:/.", "file:.")) else link
-    )
-    return link if link and ":" not in link and not link.startswith("/") else None
+def _from_flex(names: list[str]) -> list[str]:
+    """The text's tiers, if ELAN's converter has made them: each speaker's in the first language."""
+    texts = [name for name in names if flex_role(name) == FLEX_ROLES["text"]]
+    return [name for name in texts if name.endswith(texts[0].partition("phrase-txt")[2])]
 
 
 def _standing(sentence: Sentence) -> tuple[int, ...]:
@@ -56,15 +52,18 @@ class Elan(AnnotatedDocument):
 
     def _read(self) -> None:
         tiers = Tiers(self.data, self.path)
-        self._check_tiers(list(tiers.by_name))
+        languages = [name.rpartition("-")[2] for name in tiers.by_name if flex_role(name)]
+        self._check_tiers([*tiers.by_name, *languages])
+        self.reading = Reading(letters=self._letters)
         annotations, read = self._annotations(tiers), dict[Annotation, Sentence]()
         for text in self._texts(tiers):
             own = [each for each in annotations if each.tier is text]
             read |= zip(own, self._sentences(tiers, text, own), strict=True)
         self.sentences = [read[each] for each in annotations]
-        folder, media = Path(self.path).parent, tiers.root.findall("HEADER/MEDIA_DESCRIPTOR")
-        names = (unquote(each.get("MEDIA_URL", "")).rpartition("/")[2] for each in media)
-        self.recordings = [folder / link for link in (*map(_relative_link, media), *names) if link]
+        links = tiers.root.findall("HEADER/MEDIA_DESCRIPTOR")
+        self.recordings = [
+            p for each in links for p in media.places_of(each, Path(self.path).parent)
+        ]
         for each in tiers.loose[:1]:
             gone = each.element.get("ANNOTATION_REF")
             warn(f"{self.path}: {each.id} of {each.tier.name} refers to {gone}, which is not there")
@@ -72,7 +71,9 @@ class Elan(AnnotatedDocument):
     def _texts(self, tiers: Tiers) -> list[Tier]:
         used = {name: tier for name, tier in tiers.by_name.items() if tier.annotations}
         tops = [name for name, tier in used.items() if tier.parent is None]
-        usual = with_usual_name(used) or tops * (len(tops) == 1 and not tops[0].startswith("ref"))
+        usual = with_usual_name(used) or _from_flex(list(used))
+        if not usual and len(tops) == 1 and not tops[0].startswith("ref"):
+            usual = tops
         found = [tiers.by_name[name] for name in self._text_fields(tiers.by_name, usual)]
         # A pattern such as `tx@*` also fits the tiers that a run has added under those.
         return [tier for tier in found if not set(tier.ancestors) & set(found)]
@@ -109,17 +110,42 @@ class Elan(AnnotatedDocument):
             None if self._among("morphemes", beside) else self._among("glosses", beside)
         )
 
+    def _flex_roles(self, family: list[Tier]) -> Roles:
+        """Of a file that ELAN has made from a FLEx text. Of several languages, the fullest is read,
+        unless `data.tiers` names a tier or a language."""
+        roles = Roles()
+        for role in vars(Roles()):
+            tiers = [tier for tier in family if flex_role(tier.name) == FLEX_ROLES.get(role, "")]
+            wanted = getattr(
+                self.options.tiers, "glosses" if role == "word_glosses" else role, None
+            )
+            named = [
+                t for t in tiers if wanted and t.name.endswith(f"-{wanted.rpartition('-')[2]}")
+            ]
+            setattr(
+                roles, role, max(named or tiers, key=lambda t: len(t.annotations), default=None)
+            )
+        return roles
+
+    def _usual_roles(self, family: list[Tier]) -> Roles:
+        family = sorted(family, key=lambda tier: len(tier.ancestors))
+        words, morphemes = self._among("words", family), self._among("morphemes", family)
+        of_morphemes = [tier for tier in family if morphemes in tier.ancestors]
+        others = [tier for tier in family if tier not in of_morphemes]
+        glosses, beside = self._among("glosses", of_morphemes), self._among("glosses", others)
+        roles = Roles(words, morphemes, glosses, self._among("categories", of_morphemes))
+        if morphemes and not glosses:
+            roles.glosses = beside
+        elif words and beside and beside.parent is words and words.kind != ASSOCIATION:
+            roles.word_glosses = beside
+        return roles
+
     def _roles(self, tiers: Tiers, text: Tier) -> tuple[Roles, Roles]:
         """The user's tiers, and those that this program adds."""
-        family, translation = self._family(tiers, text), self._translation(tiers, text)
-        family = [tier for tier in family if tier is not translation]
-        family.sort(key=lambda tier: len(tier.ancestors))
-        words, morphemes = self._among("words", family), self._among("morphemes", family)
-        family.sort(key=lambda tier: morphemes not in tier.ancestors)
-        glosses, categories = (self._among(role, family) for role in ("glosses", "categories"))
-        categories = categories if categories and morphemes in categories.ancestors else None
-        theirs = Roles(words, morphemes, glosses if morphemes else None, categories)
-        theirs.note = tiers.by_name.get(marks_tier_name(text))
+        translation = self._translation(tiers, text)
+        family = [tier for tier in self._family(tiers, text) if tier is not translation]
+        theirs = self._flex_roles(family) if flex_role(text.name) else self._usual_roles(family)
+        theirs.note = tiers.by_name.get(marks_tier_name(text)) or theirs.note
         ours = Roles(**{role: tiers.by_name.get(f"{text.name}_{end}") for role, end in OWN.items()})
         for roles in theirs, ours:
             marks = roles.words and tiers.by_name.get(marks_tier_name(roles.words))
@@ -131,7 +157,8 @@ class Elan(AnnotatedDocument):
 
     def _sentences(self, tiers: Tiers, text: Tier, annotations: list[Annotation]) -> list[Sentence]:
         """Those of one tier, each from the user's tiers or from those that we added."""
-        translation = self._translation(tiers, text)
+        translation, top = self._translation(tiers, text), text.anchor
+        has_references = top is not text and (top.name.startswith("ref") or "segnum" in top.name)
 
         def plain(annotation: Annotation) -> Sentence:
             span = tiers.span(annotation)
@@ -141,10 +168,11 @@ class Elan(AnnotatedDocument):
                 speaker=annotation.tier.speaker,
                 translation=value_under(annotation.anchor, translation) or None,
                 times=(span[0] / 1000, span[1] / 1000) if span else None,
+                reference=annotation.anchor.value.strip() if has_references else "",
             )
 
         def read(roles: Roles) -> list[Sentence]:
-            sentences = [roles.read(each, plain(each)) for each in annotations]
+            sentences = [roles.read(each, plain(each), self.reading) for each in annotations]
             roles.read_notes(annotations, sentences)
             return sentences
 
@@ -168,16 +196,14 @@ class Elan(AnnotatedDocument):
                 for annotation, sentence in changes:
                     editor.add(annotation, tier, [added_lines.line_for(level, sentence, layout)])
         has_lines = theirs.has_lines(text) and not ours.words
-        is_theirs = theirs.can_be_filled() and bool(theirs.morphemes or not ours.words)
+        can_be_filled = theirs.can_be_filled() and bool(theirs.morphemes or not ours.words)
+        is_theirs = (has_lines or can_be_filled) and not layout.is_segmenters
+        filler = Filler(editor, text, theirs if is_theirs else ours, is_theirs, self.reading)
         for annotation, sentence in changes:
-            if not sentence.tokens:
-                continue
-            if layout.is_segmenters or not (has_lines or is_theirs):
-                editor.fill(annotation, ours, sentence.tokens, is_theirs=False)
-            elif has_lines:
-                editor.fill_lines(annotation, theirs, sentence)
-            else:
-                editor.fill(annotation, theirs, sentence.tokens, is_theirs=True)
+            if is_theirs and has_lines:
+                filler.fill_lines(annotation, sentence)
+            elif sentence.tokens and not sentence.unpaired:
+                filler.fill(annotation, sentence)
 
     def _written(
         self, sentences: Sequence[Sentence | None], destination: Path, layout: Layout
@@ -188,16 +214,12 @@ class Elan(AnnotatedDocument):
         changes = [
             (annotation, new)
             for annotation, old, new in rows
-            if new and (layout.is_segmenters or new.tokens != old.tokens)
+            if new and (layout.is_segmenters or is_analysed_otherwise(new, old))
         ]
         for text in self._texts(tiers):
             self._fill(editor, text, [each for each in changes if each[0].tier is text], layout)
         editor.finish()
-        for descriptor in tiers.root.iter(*_LINKS):
-            home = Path(self.path).absolute().parent
-            if (link := _relative_link(descriptor)) and home != destination.absolute().parent:
-                moved = Path(os.path.relpath(home / link, destination.absolute().parent)).as_posix()
-                descriptor.set(
-                    f"RELATIVE_{_LINKS[descriptor.tag]}", "./" * (moved[0] != ".") + moved
-                )
-        return xml_files.serialised(tiers.root)
+        folder = Path(self.path).absolute().parent
+        if folder != destination.absolute().parent:
+            media.link_from_anywhere(tiers.root, folder)
+        return xml_files.serialised(tiers.root, self.data)

@@ -1,20 +1,14 @@
-"""Adding tiers and annotations to an ELAN file, within the constraints of EAF 3.0."""
+"""Adding, changing and removing tiers and annotations, within the constraints of EAF 3.0."""
 
 import re
 from collections.abc import Sequence
 from itertools import count, pairwise
 
-from segmenter.documents import guesses, interlinear, xml_files
-from segmenter.documents.added_lines import PARTS, line_for, roles_in
-from segmenter.documents.document import SAVING, unused_name
-from segmenter.documents.elan.roles import Roles, filled, value_under
+from segmenter.documents import xml_files
+from segmenter.documents.document import unused_name
 from segmenter.documents.elan.tiers import ASSOCIATION, SLOTS, SUBDIVISION, Annotation, Tier, Tiers
-from segmenter.documents.sentence import Sentence, Word
 from segmenter.documents.xml_files import Element, insert, new
-from segmenter.errors import warn
 
-# How the names end of the tiers that this program adds under the text's.
-OWN = {"words": "wd", "morphemes": "mb", "glosses": "gl", "categories": "ps", "note": "guessed"}
 _KINDS = {
     ASSOCIATION: ("segmentation", "One to one"),
     SUBDIVISION: ("subdivision", "Ordered parts"),
@@ -33,18 +27,6 @@ _ORDER = (
 )
 _ID_ATTRIBUTES = ("ANNOTATION_ID", "ANNOTATION_REF", "PREVIOUS_ANNOTATION", "REF1", "REF2", "REFS")
 _LAST_ID = "lastUsedAnnotationId"
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")
-
-
-def _differs(old: str, new: str) -> bool:
-    """The user's way to write a hyphen stays, but another mark is a change."""
-    if interlinear.morpheme(old).form != interlinear.morpheme(new).form:
-        return True
-    return any(old.count(mark) != new.count(mark) for mark in "=~")
-
-
-def marks_tier_name(parent: Tier) -> str:
-    return f"{parent.name}_{guesses.NAME}"
 
 
 class TierEditor:
@@ -61,6 +43,7 @@ class TierEditor:
         )
         self.types: dict[str, str] = {}
         self.touched: set[Tier] = set()
+        self._vocabularies: dict[Tier, dict[str, str]] = {}
 
     def _add_at_top(self, element: Element) -> None:
         later = _ORDER[_ORDER.index(element.tag) + 1 :]
@@ -88,162 +71,129 @@ class TierEditor:
         )
         return self.tiers.by_name.setdefault(name, Tier(element, kind, parent))
 
-    def _slots(self, parent: Annotation, parts: int) -> list[str]:
-        """The parent's own, and new ones that share its time evenly."""
-        (first, last), span = parent.slots or ("", ""), self.tiers.span(parent)
-        names = [next(self.slot_names) for _ in range(parts - 1)]
-        for k, name in enumerate(names, 1):
-            slot = self.slots[name] = new("TIME_SLOT", {"TIME_SLOT_ID": name})
-            if span:
-                self.tiers.times[name] = round(span[0] + (span[1] - span[0]) * k / parts)
-                slot.set("TIME_VALUE", str(self.tiers.times[name]))
-            insert(self.slots[last].getparent(), slot, self.slots[last])
-        return [first, *names, last]
+    def _new_slot(self, time: float | None, before: str) -> str:
+        name = next(self.slot_names)
+        slot = self.slots[name] = new("TIME_SLOT", {"TIME_SLOT_ID": name})
+        if time is not None:
+            self.tiers.times[name] = round(time)
+            slot.set("TIME_VALUE", str(round(time)))
+        insert(self.slots[before].getparent(), slot, self.slots[before])
+        return name
+
+    def _shared_slots(self, annotation: Annotation, parts: int) -> list[str]:
+        """Its own, and new ones that share its time evenly."""
+        (first, last), span = annotation.slots or ("", ""), self.tiers.span(annotation)
+        times = [span and span[0] + (span[1] - span[0]) * k / parts for k in range(1, parts)]
+        return [first, *(self._new_slot(time, last) for time in times), last]
+
+    def _vocabulary(self, tier: Tier) -> dict[str, str]:
+        """The ids of the entries of the tier's controlled vocabulary, by their values."""
+        if tier not in self._vocabularies:
+            path = "LINGUISTIC_TYPE[@LINGUISTIC_TYPE_ID=$name]/@CONTROLLED_VOCABULARY_REF"
+            names = self.root.xpath(path, name=tier.element.get("LINGUISTIC_TYPE_REF", ""))
+            path = "CONTROLLED_VOCABULARY[@CV_ID=$name]/CV_ENTRY_ML/CVE_VALUE"
+            values = self.root.xpath(path, name=names[0]) if names else []
+            self._vocabularies[tier] = {
+                each.text: each.getparent().get("CVE_ID") for each in values
+            }
+        return self._vocabularies[tier]
+
+    def set_value(self, annotation: Annotation, value: str) -> None:
+        """ELAN believes a reference to a vocabulary's entry, and not the value beside it."""
+        if annotation.value.strip() == value:
+            return
+        xml_files.set_text(annotation.element.find("ANNOTATION_VALUE"), value)
+        annotation.element.attrib.pop("CVE_REF", None)
+        if entry := self._vocabulary(annotation.tier).get(value):
+            annotation.element.set("CVE_REF", entry)
+
+    def _new(self, parent: Annotation, tier: Tier, value: str, slots: Sequence[str]) -> Annotation:
+        self.number += 1
+        place = dict(zip(SLOTS, slots, strict=True)) if slots else {"ANNOTATION_REF": parent.id}
+        tag = "ALIGNABLE_ANNOTATION" if slots else "REF_ANNOTATION"
+        element = new(tag, {"ANNOTATION_ID": f"a{self.number}"} | place)
+        element.append(new("ANNOTATION_VALUE"))
+        (holder := new("ANNOTATION")).append(element)
+        insert(tier.element, holder)
+        annotation = Annotation(element, tier, parent)
+        self.set_value(annotation, value)
+        tier.annotations.append(annotation)
+        if slots:
+            self.touched.add(tier)
+        return annotation
+
+    def _chain(self, parent: Annotation, tier: Tier, siblings: list[Annotation]) -> None:
+        """Make these the annotations under `parent`, in this order."""
+        parent.children[tier] = siblings
+        for before, each in pairwise([None, *siblings]):
+            if each and each.element.tag == "REF_ANNOTATION":
+                if before:
+                    each.element.set("PREVIOUS_ANNOTATION", before.id)
+                else:
+                    each.element.attrib.pop("PREVIOUS_ANNOTATION", None)
 
     def add(self, parent: Annotation, tier: Tier, values: Sequence[str]) -> list[Annotation]:
-        is_timed = tier.kind not in (ASSOCIATION, SUBDIVISION) and parent.slots
-        spans = list(pairwise(self._slots(parent, len(values)))) if is_timed and values else []
-        siblings = parent.children.setdefault(tier, [])
-        for k, value in enumerate(values):
-            self.number += 1
-            own = (
-                dict(zip(SLOTS, spans[k], strict=True)) if spans else {"ANNOTATION_REF": parent.id}
-            )
-            own |= {"PREVIOUS_ANNOTATION": siblings[-1].id} if siblings and not spans else {}
-            element = new(
-                "ALIGNABLE_ANNOTATION" if spans else "REF_ANNOTATION",
-                {"ANNOTATION_ID": f"a{self.number}"} | own,
-            )
-            element.append(new("ANNOTATION_VALUE", None, _NOT_XML.sub("\ufffd", value)))
-            (holder := new("ANNOTATION")).append(element)
-            insert(tier.element, holder)
-            siblings.append(Annotation(element, tier, parent))
-            tier.annotations.append(siblings[-1])
-        self.touched |= {tier} if spans else set()
-        return siblings
+        """Under a parent that has none in that tier, or after those of a symbolic tier."""
+        is_timed = tier.kind not in (ASSOCIATION, SUBDIVISION) and parent.slots and values
+        spans = list(pairwise(self._shared_slots(parent, len(values)))) if is_timed else []
+        added = [
+            self._new(parent, tier, v, spans[k] if spans else ()) for k, v in enumerate(values)
+        ]
+        self._chain(parent, tier, [*parent.children.get(tier, ()), *added])
+        return added
 
-    def _remove(self, annotation: Annotation) -> None:
+    def _inner_edge(self, annotation: Annotation) -> str:
+        """A slot near its middle: an edge of its timed children, such as phones, if it has any."""
+        timed = (a for own in annotation.children.values() for a in own if a.element.get(SLOTS[0]))
+        edges = [each.element.get(SLOTS[0]) for each in timed][1:]
+        return edges[len(edges) // 2] if edges else self._shared_slots(annotation, 2)[1]
+
+    def split(self, annotation: Annotation, is_new_first: bool) -> Annotation:
+        """A new annotation beside it, which takes a part of its time if it has any."""
+        parent, tier, slots = annotation.parent, annotation.tier, tuple[str, ...]()
+        assert parent
+        if annotation.element.get(SLOTS[0]):
+            start, end = annotation.slots or ("", "")
+            edge = self._inner_edge(annotation)
+            slots = (start, edge) if is_new_first else (edge, end)
+            annotation.element.set(SLOTS[0 if is_new_first else 1], edge)
+        siblings = list(parent.children[tier])
+        added = self._new(parent, tier, "", slots)
+        siblings.insert(siblings.index(annotation) + (0 if is_new_first else 1), added)
+        holder, beside = added.element.getparent(), annotation.element.getparent()
+        xml_files.remove(holder)
+        insert(tier.element, holder, beside if is_new_first else beside.getnext())
+        self._chain(parent, tier, siblings)
+        return added
+
+    def _drop(self, annotation: Annotation, keeps_timed: bool) -> None:
         for child in [each for own in annotation.children.values() for each in own]:
-            self._remove(child)
-        annotation.tier.element.remove(annotation.element.getparent())
-        assert annotation.parent
-        annotation.parent.children[annotation.tier].remove(annotation)
+            if not (keeps_timed and child.element.get(SLOTS[0])):
+                self._drop(child, keeps_timed=False)
+        xml_files.remove(annotation.element.getparent())
 
-    def _set(
-        self, parent: Annotation, tier: Tier, values: Sequence[str], roles: Roles
-    ) -> list[Annotation] | None:
-        """Make these the values under `parent`. None if that would cost the user other work."""
-        old = list(parent.children.get(tier, ()))
-        kept = filled(old) if len(filled(old)) == len(values) else old
-        if len(kept) == len(values):
-            for annotation, value in zip(kept, values, strict=True):
-                if _differs(annotation.value, value):
-                    annotation.element.find("ANNOTATION_VALUE").text = value
-            return kept
-        others = (
-            t
-            for t in self.tiers.by_name.values()
-            if tier in t.ancestors and t not in vars(roles).values()
-        )
-        if any(filled(parent.under(other)) for other in others):
-            return None
-        for annotation in old:
-            self._remove(annotation)
-        return self.add(parent, tier, values)
-
-    def fill(self, text: Annotation, roles: Roles, words: Sequence[Word], is_theirs: bool) -> None:
-        """Make the tiers of `roles` say this of the sentence. Those that are missing are added."""
-
-        def tier(role: str, parent: Tier, kind: str) -> Tier:
-            if getattr(roles, role) is None:
-                _, at, speaker = text.tier.name.partition("@")
-                if role == "marks":
-                    name = marks_tier_name(parent)
-                elif is_theirs:
-                    name = f"{OWN[role]}{at}{speaker}"
-                else:
-                    name = f"{text.tier.name}_{OWN[role]}"
-                setattr(
-                    roles, role, self.add_tier(unused_name(name, self.tiers.by_name), parent, kind)
-                )
-            return getattr(roles, role)
-
-        def put(above: Annotation, own: Tier, values: Sequence[str]) -> list[Annotation]:
-            parents = above.under(own.parent)
-            found = self._set(parents[0], own, values, roles) if parents else None
-            if found is None:
-                warn(f"{self.tiers.path}: {own.name} stays as it is at {text.id}: tiers hang on it")
-            return found or []
-
-        placed = put(
-            text.anchor, tier("words", text.tier, SUBDIVISION), [word.text for word in words]
-        )
-        for annotation, word in zip(placed, words, strict=False):
-            if (mark := guesses.mark_of(word)) or roles.marks:
-                put(annotation, tier("marks", annotation.tier, ASSOCIATION), [mark] * bool(mark))
-            if word.unpaired or not (word.morphemes or roles.morphemes):
-                continue
-            morphemes = tier("morphemes", annotation.tier, SUBDIVISION)
-            is_inline = morphemes.kind == ASSOCIATION
-            forms, glosses, categories = (
-                [interlinear.joined(word, part, " ")]
-                if is_inline
-                else interlinear.pieces(word, part)
-                for part in ("form", "gloss", "category")
-            )
-            if (
-                not is_inline
-                and len(forms) != len(old := filled(annotation.under(morphemes)))
-                and roles.word(annotation).morphemes[: len(forms) + 1] == word.morphemes
-                and old
-            ):
-                continue  # an annotation with several morphemes, which are as they were
-            for k, part in enumerate(put(annotation, morphemes, list(filter(None, forms)))):
-                for role, values in ("glosses", glosses), ("categories", categories):
-                    if values[k] or getattr(roles, role):
-                        own = tier(role, morphemes, ASSOCIATION)
-                        if values[k] != ".".join(
-                            each.value.strip() for each in filled(part.under(own))
-                        ):
-                            put(part, own, [values[k]] * bool(values[k]))
-        if placed and roles.note:
-            put(text.anchor, roles.note, [])
-
-    def set_line(self, text: Annotation, tier: Tier, line: str) -> None:
-        """In a tier that has one annotation for a sentence."""
-        assert tier.parent
-        if not text.anchor.under(tier.parent):
-            self.set_line(text, tier.parent, "")
-        existing = text.anchor.under(tier)
-        if existing:
-            existing[0].element.find("ANNOTATION_VALUE").text = _NOT_XML.sub("\ufffd", line)
-        else:
-            self.add(text.anchor.under(tier.parent)[0], tier, [line])
-
-    def fill_lines(self, text: Annotation, roles: Roles, sentence: Sentence) -> None:
-        """As `fill`, for tiers that have a line each."""
-        lines = {role: line_for(role, sentence, SAVING) for role in ("words", *PARTS)}
-        lines["note"] = guesses.line_of_marks(sentence.all_tokens)
-        needed = roles_in(sentence) | ({"note"} if lines["note"] else set())
-        _, at, speaker = text.tier.name.partition("@")
-        for role, line in lines.items():
-            tier = getattr(roles, role)
-            if tier is None and role in needed:
-                name = marks_tier_name(text.tier) if role == "note" else OWN[role] + at + speaker
-                parent = roles.morphemes if role == "categories" else text.tier
-                assert parent
-                tier = self.add_tier(unused_name(name, self.tiers.by_name), parent, ASSOCIATION)
-                setattr(roles, role, tier)
-            if tier and line != value_under(text.anchor, tier):
-                self.set_line(text, tier, line)
+    def remove(self, annotation: Annotation) -> None:
+        """With all that refers to it. A neighbour takes over its time, and so its phones."""
+        parent, tier = annotation.parent, annotation.tier
+        assert parent
+        siblings = list(parent.children[tier])
+        index = siblings.index(annotation)
+        del siblings[index]
+        if siblings and annotation.element.get(SLOTS[0]):
+            heir, side = (siblings[index - 1], SLOTS[1]) if index else (siblings[0], SLOTS[0])
+            heir.element.set(side, annotation.element.get(side))
+        self._drop(annotation, keeps_timed=bool(siblings))
+        self._chain(parent, tier, siblings)
 
     def finish(self) -> None:
         for tier in self.touched:  # ELAN expects a tier in the order of its times
-            holders = [
-                a.element.getparent()
-                for a in sorted(tier.annotations, key=lambda a: self.tiers.span(a) or (0, 0))
-            ]
-            tier.element.extend([each for each in holders if each.getparent() is not None])
+            in_order = sorted(tier.annotations, key=lambda each: self.tiers.span(each) or (0, 0))
+            holders = [each.element.getparent() for each in in_order]
+            holders = [each for each in holders if each.getparent() is not None]
+            tails = [each.tail for each in tier.element.iterchildren("ANNOTATION")]
+            tier.element.extend(holders)
+            for holder, tail in zip(holders, tails, strict=False):
+                holder.tail = tail
         header = self.root.find("HEADER")
         if self.number > self.first and header is not None:
             if self.last_id is None:

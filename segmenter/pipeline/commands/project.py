@@ -7,6 +7,7 @@ from typing import Any
 from omegaconf import OmegaConf
 
 from segmenter.corpus.characters import is_punctuation
+from segmenter.documents.look_alikes import look_alikes
 from segmenter.documents.sentence import Sentence
 from segmenter.errors import InputError
 from segmenter.pipeline import console
@@ -56,6 +57,7 @@ def _status(project: Project) -> None:
     _show_list("Work whose words have gone:", [str(c) for c in conflicts if c.kind == "gone"])
     pending = [f"{s.label}, {w.text}: {described(w)} ({w.pending})" for s, w in project.pending]
     _show_list("Edited or respelled, and not checked yet (approve checks them all):", pending)
+    _show_list("Letters that look alike, but differ:", list(map(str, look_alikes(sentences))))
     console.say(f"\nYour work is kept in {console.relative(project.store)}")
 
 
@@ -76,6 +78,8 @@ def _save(project: Project) -> None:
             console.say(
                 f"{file.name}: {len(file.sentences):,} saved; the file as it was is {backup}"
             )
+        for path in file.companions:
+            console.say(f"Before you import it into FLEx, import {console.relative(path)}")
     if not saved:
         console.say("Your files have all of the work already.")
 

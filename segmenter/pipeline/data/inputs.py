@@ -24,8 +24,8 @@ class Inputs(Sources):
         With a `portion`, for each filled sentence of the corpus, its index in `examples` or None.
     """
 
-    def __init__(self, config: Config, streaming: bool = False) -> None:
-        data, name = config.data, config.data.name
+    def __init__(self, config: Config, streaming: bool = False, unit: str | None = None) -> None:
+        data, name = replace(config.data, unit=unit or config.data.unit), config.data.name
         self.bundled = locate(name) if name in CORPORA else {}
         for key, path in ("path", data.path), ("gold", data.gold), ("test", data.test):
             if path and self.bundled:

@@ -15,7 +15,7 @@ from segmenter.documents.plain import UNIT_FORMATS
 from segmenter.errors import InputError, InputWarning
 from segmenter.learning.items import Dictionary, WordList
 from segmenter.learning.lattice import log_odds_of
-from segmenter.pipeline.config import Plain
+from segmenter.pipeline.config import Plain, listed
 from segmenter.pipeline.run.files import DRAFT, KNOWLEDGE
 from segmenter.pipeline.run.run_file import FINISHED, RunFile
 from segmenter.project.runs import StoredRun
@@ -38,13 +38,14 @@ def revisable(folder: Path, changes: Plain | None = None) -> RunFile:
         config.supervision, sentences=None, phrases=None, take_back=[], redo=[]
     )
     for key, kind in ("supervision.words", WordList), ("supervision.lexicon", Dictionary):
-        path = config.flat()[key]
-        if path and KNOWLEDGE in run.files:
+        paths = listed(config.flat()[key])
+        if paths and KNOWLEDGE in run.files:
             with warnings.catch_warnings(action="ignore", category=InputWarning):
                 known = StoredRun(folder).saved_record()
             sources = {number: item.source for number, item in known if isinstance(item, kind)}
-            if path not in sources.values() or not Path(path).exists():
-                config = config.changed({key: None})  # else it is read again, for any edits
+            # Those that are still in force are read again, for any edits.
+            again = [path for path in paths if path in sources.values() and Path(path).exists()]
+            config = config.changed({key: again if len(again) > 1 else next(iter(again), None)})
             if key in changes and changes[key] is None:
                 config.supervision.take_back = list(sources)
     run.config = config.changed(changes)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from segmenter.corpus.lines import blocks
-from segmenter.documents.tables import inert
+from segmenter.documents.tables.grid import inert
 from segmenter.storage import replacing
 
 

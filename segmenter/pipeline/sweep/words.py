@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from segmenter.documents.tables import as_typed
+from segmenter.documents.tables.grid import as_typed
 from segmenter.pipeline.run import writing
 from segmenter.pipeline.run.files import BY_WORD
 from segmenter.report.by_word import COLUMNS, FATES, WordTable

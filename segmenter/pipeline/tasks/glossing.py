@@ -9,14 +9,14 @@ from segmenter.api.glossing import hidden
 from segmenter.api.unspaced import with_words
 from segmenter.corpus.alignment import check_same_text
 from segmenter.documents import interlinear
-from segmenter.documents.document import GLOSSING
+from segmenter.documents.document import GLOSSING, Layout, morphemes_in
 from segmenter.documents.sentence import Guess, Sentence, Word, identify
 from segmenter.errors import InputError, warn
 from segmenter.glossing import review, scores
 from segmenter.glossing.model import Glossed, starred
 from segmenter.learning.knowledge import Knowledge
 from segmenter.pipeline import settings
-from segmenter.pipeline.config import Config
+from segmenter.pipeline.config import Config, listed
 from segmenter.pipeline.data import leaks
 from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.run import writing
@@ -46,6 +46,11 @@ def word_finder(config: Config) -> Segmenter | None:
     if not isinstance(model := load(path), Segmenter):
         raise InputError(f"model.segmenter must be a model that finds words, which {path} is not")
     return model
+
+
+def _layout(model: Glosser) -> Layout:
+    entries = (entry for entry, _ in model.knowledge.entries())
+    return replace(GLOSSING, known=[*entries, *morphemes_in(model.result.given)])
 
 
 def _check_apart(sentences: list[Sentence], knowledge: Knowledge, tested: list[Sentence]) -> None:
@@ -88,13 +93,14 @@ class Glossing(Task):
         supervision.save(model.knowledge, self.out)
         self._write_reviews(model, sentences)
         outputs.write_pending(self.out, result.given)
+        outputs.write_look_alikes(self.out, sentences)
         if test is None:
-            outcome = self._finish(inputs, list(result), None)
+            outcome = self._finish(model, inputs, list(result), None)
             outcome.metrics = result.metrics | outcome.metrics
         else:
             if self.config.revise and inputs.has_copies:
                 filled = list(map(starred, result.sentences))
-                outputs.write_copies(self.place, inputs, "glossed_training", filled, GLOSSING)
+                outputs.write_copies(self.place, inputs, "glossed_training", filled, _layout(model))
             outcome = self._test(model, test, tested)
             outcome.metrics = result.sizes | outcome.metrics
         if self.config.revise:
@@ -115,9 +121,9 @@ class Glossing(Task):
         return [interlinear.line_of(each, "gloss") for each in read_sentences(path, "toolbox")]
 
     def apply(self, model: Glosser) -> Outcome:
-        if path := self.config.supervision.lexicon:
-            dictionary = supervision.reader_for(self.config).dictionary(path)
-            model.relearn(model.knowledge.adding([dictionary]))
+        if paths := listed(self.config.supervision.lexicon):
+            dictionaries = map(supervision.reader_for(self.config).dictionary, paths)
+            model.relearn(model.knowledge.adding(dictionaries))
             model.save(self.out / "model.npz")
         inputs = Inputs(self.config)
         sentences, known = sentences_of(inputs), [each.sentence for each in model.result.lessons]
@@ -130,16 +136,18 @@ class Glossing(Task):
         if is_gold:
             return self._test(model, inputs, sentences)
         outputs.write_pending(self.out, sentences)
-        return self._finish(inputs, model.analyse(sentences), None)
+        return self._finish(model, inputs, model.analyse(sentences), None)
 
     def _test(self, model: Glosser, inputs: Inputs, sentences: list[Sentence]) -> Outcome:
         """What is glossed there is gold: the model is not shown it, and the copies keep it."""
         given = self.config.argument("model", "given") == "morphemes"
         found = model.analyse(hidden(s, given) if s.is_glossed else s for s in sentences)
         has_gold = any(each.is_glossed for each in sentences)
-        return self._finish(inputs, found, sentences if has_gold else None)
+        return self._finish(model, inputs, found, sentences if has_gold else None)
 
-    def _finish(self, inputs: Inputs, found: list[Glossed], gold: list[Sentence] | None) -> Outcome:
+    def _finish(
+        self, model: Glosser, inputs: Inputs, found: list[Glossed], gold: list[Sentence] | None
+    ) -> Outcome:
         filled = [each.sentence for each in found]
         records = (interlinear.record(each) for each in filled if each.text.strip())
         writing.write_text(self.out / "glossed.txt", records)
@@ -148,7 +156,7 @@ class Glossing(Task):
                 None if gold and gold[row].is_glossed else starred(each)
                 for row, each in enumerate(filled)
             ]
-            outputs.write_copies(self.place, inputs, "glossed", written, GLOSSING)
+            outputs.write_copies(self.place, inputs, "glossed", written, _layout(model))
         columns = "id", "position", "word", "rank", "morphemes", "glosses", "probability"
         writing.write_table(self.out / "alternatives.csv", columns, _alternatives(found))
         doubts = (
@@ -167,11 +175,13 @@ class Glossing(Task):
         result = model.result
         taught = {each.place: each.sentence for each in result.lessons}
         entries = (
-            (e.form, " ".join(e.variants), e.gloss, e.tokens, taught[e.sentences[0]].text)
+            (e.form, " ".join(e.variants), e.gloss, e.tokens, taught[e.sentences[0]].text, e.type)
             for e in result.morphemes
         )
         writing.write_table(
-            self.out / "lexicon.csv", ("form", "variants", "gloss", "count", "example"), entries
+            self.out / "lexicon.csv",
+            ("form", "variants", "gloss", "count", "example", "type"),
+            entries,
         )
         columns = "kind", "subject", "usually", "usual_count", "here", "count", "id", "sentence"
         disagreements = (

@@ -11,6 +11,7 @@ from segmenter.arrays import Array, offsets_of
 from segmenter.corpus.characters import nfc
 from segmenter.documents.document import Layout
 from segmenter.documents.interlinear import outline
+from segmenter.documents.look_alikes import look_alikes
 from segmenter.documents.sentence import Sentence
 from segmenter.documents.sources import Sources
 from segmenter.errors import warn
@@ -25,7 +26,7 @@ from segmenter.stages.changes import Changes
 from segmenter.stages.result import Segmentation
 from segmenter.storage import replacing
 
-PENDING = "to_check.csv"
+PENDING, LOOK_ALIKES = "to_check.csv", "look_alikes.csv"
 _PERCENTS = np.array([f"{percent / 100:.2f} ".encode() for percent in range(101)])
 _LINES_AT_ONCE = 10_000
 _UNCERTAIN_LINES = 200
@@ -126,6 +127,14 @@ def write_pending(folder: Path, sentences: Iterable[Sentence]) -> None:
             f"{len(rows):,} edited or conflicting words are kept as they are, and not learnt from "
             f"until they are checked: {PENDING} lists them"
         )
+
+
+def write_look_alikes(folder: Path, sentences: Iterable[Sentence]) -> None:
+    if found := look_alikes(sentences):
+        rows = ((f"U+{ord(each.rare):04X}", f"U+{ord(each.usual):04X}", *each) for each in found)
+        columns = "code", "usual_code", "letter", "usual_letter", "count", "example"
+        write_table(folder / LOOK_ALIKES, columns, rows)
+        warn(f"{found[0]}, but they are different letters: {LOOK_ALIKES} lists all such")
 
 
 def write_changes(folder: Path, found: Changes) -> None:

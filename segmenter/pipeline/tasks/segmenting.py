@@ -195,6 +195,7 @@ class Segmenting(Task):
             layout = Layout(tuple(model.levels), separator)
             outputs.write_copies(self.place, inputs, "segmented", result.sentences, layout)
             outputs.write_pending(self.out, result.sentences)
+            outputs.write_look_alikes(self.out, sentences)
         supervision.save(model.knowledge, self.out)
         model.save(self.out / "model.npz")
         remarks = (
@@ -328,7 +329,7 @@ class Segmenting(Task):
         return _placed(Outcome(metrics | judge.ratio_metrics(lexicon), text), inputs)
 
     def stats(self) -> Outcome:
-        inputs = Inputs(self.config)
+        inputs = Inputs(self.config, unit="phone")
         data, syllables = inputs.data, None
         if data.format == "prepared":
             raise InputError("mode=stats needs words, and data.format=prepared has none")
@@ -336,9 +337,7 @@ class Segmenting(Task):
             data.format == "wordseg"
             and any(";esyll" in line for line in inputs.lines(str(data.path)))
         ):
-            inputs.data = replace(data, unit="syllable")
-            syllables = [each.line for each in inputs.examples()]
-        inputs.data = replace(data, unit="phone")
+            syllables = [each.line for each in Inputs(self.config, unit="syllable").examples()]
         examples = list(inputs.examples())
         units = [each.line for each in examples]
         gold = _word_level(_gold_lines(examples), self.config.morphemes)

@@ -16,7 +16,7 @@ from segmenter.learning.items import Correction, Item, Phrase, WordList
 from segmenter.learning.knowledge import Knowledge
 from segmenter.learning.reading import Reader
 from segmenter.pipeline import console
-from segmenter.pipeline.config import Config
+from segmenter.pipeline.config import Config, listed
 from segmenter.pipeline.data import projects
 from segmenter.pipeline.data.inputs import Inputs
 from segmenter.pipeline.run.files import KNOWLEDGE, SNAPSHOT
@@ -101,7 +101,11 @@ class Teacher:
 
     def _handed_back(self, path: str, record: Knowledge) -> list[Correction]:
         tiers = asdict(self.config.data.tiers)
-        field = self.config.data.field if path.lower().endswith((".csv", ".tsv", ".eaf")) else None
+        field = (
+            self.config.data.field
+            if path.lower().endswith((".csv", ".tsv", ".xlsx", ".eaf"))
+            else None
+        )
         encoding = self.reader.encoding_of(path)
         try:
             given = read_sentences(path, encoding=encoding, tiers=tiers, field=field)
@@ -133,8 +137,7 @@ class Teacher:
         given, reader, items = self.config.supervision, self.reader, list[Item]()
         if given.sentences:
             items += self._corrections(given.sentences, record)
-        if given.lexicon:
-            items.append(reader.dictionary(given.lexicon))
+        items += map(reader.dictionary, listed(given.lexicon))
         if given.words:
             items.append(WordList.of(reader.words(given.words), given.whole_words, given.words))
         if given.phrases:
@@ -144,16 +147,12 @@ class Teacher:
     def with_config(self, record: Knowledge) -> Knowledge:
         record, given = record.adding(self._given(record)), self.config.supervision
         if self.config.revise and given.take_back not in ([], None):
-            record = record.taking_back(*_numbers(given.take_back))
+            record = record.taking_back(*listed(given.take_back))
         if self.config.revise and given.redo not in ([], None):
-            record = record.redoing(*_numbers(given.redo))
+            record = record.redoing(*listed(given.redo))
         return record
 
     def knowledge(self, place: Workplace) -> tuple[Knowledge, Knowledge]:
         """That of the run which is revised, and this run's."""
         earlier, record = self.inherited()
         return earlier, self.with_config(self.with_snapshot(record, place))
-
-
-def _numbers(given: int | list[int]) -> list[int]:
-    return given if isinstance(given, list) else [given]

@@ -1,0 +1,1 @@
+"""FLEx's interlinear texts and LIFT lexicons."""

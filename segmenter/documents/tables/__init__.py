@@ -1,0 +1,1 @@
+"""Tables: delimited text and Excel workbooks, as rows of cells and as sentences."""

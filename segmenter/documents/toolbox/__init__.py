@@ -1,0 +1,1 @@
+"""Toolbox files: their fields and records, reading sentences from those, and filling them in."""
