@@ -111,10 +111,12 @@ class AnnotatedDocument(Document):
         super().__init__(path, options)
         self.encoding_key = encoding_key
         with explaining(path, options.encoding, self.encoding_key), open(path, "rb") as file:
+            if Path(path).stat().st_size > 4 * MAX_CORPUS:
+                raise InputError(f"{path} is past the limit of {4 * MAX_CORPUS:,} bytes")
             # Kept, so that the copy is of what was read even if the file changes meanwhile.
-            self.data = b"" if Path(path).stat().st_size > 4 * MAX_CORPUS else file.read()
+            self.data = file.read()
         if not self.data:
-            raise InputError(f"{path} is empty, or past the limit of {4 * MAX_CORPUS:,} bytes")
+            raise InputError(f"{path} is empty")
         self._read()
         for row, sentence in enumerate(self.sentences):
             sentence.row, sentence.id_in_file = row, sentence.id

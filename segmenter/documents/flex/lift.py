@@ -97,6 +97,8 @@ def document_of(entries: Sequence[Element]) -> bytes:
     root = new("lift", {"version": "0.13", "producer": "segmenter"})
     root.extend(entries)
     etree.indent(root)
+    for text in root.iter("text"):  # some readers take the space around it for part of it
+        text.getparent().text = text.tail = None
     return bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True)) + b"\n"
 
 
