@@ -18,7 +18,7 @@ from segmenter.errors import InputError, check_flag, warn
 from segmenter.glossing import chooser, review, scores
 from segmenter.glossing.chooser import Weights
 from segmenter.glossing.learning import OWN_BITS, Lesson, concordance_of
-from segmenter.glossing.model import GlossModel
+from segmenter.glossing.model import Glossed, GlossModel
 from segmenter.learning import knowledge_file
 from segmenter.learning.items import Correction, Dictionary, Item, Renaming
 from segmenter.learning.knowledge import Knowledge
@@ -119,6 +119,17 @@ class Glosser(Learning[None], Saved):
         self._has_learnt_since = weights is not None
         if weights is None:
             self._trained_on = len(lessons)
+
+    def reread(self, sentences: Iterable[Sentence], knowledge: Knowledge) -> None:
+        """As `fit`, for texts that have been edited a little: the weights stay until `refit`."""
+        with self._lock:
+            corrector = Corrector(identify(self._sentences(sentences)))
+            self._build(corrector, corrector.applied(knowledge), self.result.model.weights)
+
+    def propose(self, sentence: Sentence, row: int | None = None) -> Glossed:
+        """As `analyse`, for another version of the sentence that `fit` had in that row."""
+        result, place = self.result, _AFTER_ALL if row is None else row
+        return result.model.gloss(self._as_read(sentence), place, result.concordance)
 
     def correct(
         self, sentences: Iterable[Sentence] = (), renamed: dict[str, str] | None = None

@@ -242,9 +242,15 @@ class Segmenter(Learning[Changes], Estimator):
             planner = partial(self._plan, on_record, checkpoint, checkpoint_seconds)
             self._run(analysis, known, Knowledge(), planner, on_progress)
             self._analysis, self._notation = analysis, notation
-        if draft is not None and analysis.drafts.drafts:
-            analysis.drafts.save(draft)
+        if draft is not None:
+            self.save_draft(draft)
         return self
+
+    def save_draft(self, path: PathLike) -> None:
+        """For `fit(draft=path)` on an edited text, whose other lines then stay as they are now."""
+        with self._lock:
+            if self._analysis and self._analysis.drafts.drafts:
+                self._analysis.drafts.save(path)
 
     def _prepare(
         self,

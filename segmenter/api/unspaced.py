@@ -11,6 +11,7 @@ from segmenter.stages.writing import with_work_of
 # With no glossed word to go by, one of more letters than this is taken for several.
 _LONGEST_WORD = 20
 _SHARE_OF_OVERLONG = 0.25
+_ENOUGH_TO_TELL = 5  # glossed sentences
 
 
 def _is_uncut(sentence: Sentence) -> bool:
@@ -31,6 +32,15 @@ def _has_uncut_rest(sentence: Sentence, longest: int) -> bool:
 def _lack_spaces(texts: Sequence[str], longest: int) -> bool:
     overlong = sum(len(word) > longest for text in texts for word in text.split())
     return not has_its_spaces(texts) and overlong > _SHARE_OF_OVERLONG * len(texts)
+
+
+def needs_cutting(sentences: Sequence[Sentence]) -> bool:
+    """Whether their words are more than their spaces show. In a list of words, they are not."""
+    texts = [each.text for each in sentences if _is_uncut(each)]
+    glossed = [each for each in sentences if each.is_glossed]
+    is_one_word = (len(each.words) <= 1 for each in glossed)
+    is_word_list = len(glossed) >= _ENOUGH_TO_TELL and all(is_one_word)
+    return bool(texts) and not (has_its_spaces(texts) or is_word_list)
 
 
 def with_words(

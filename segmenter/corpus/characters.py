@@ -54,6 +54,11 @@ def words_of(line: str) -> list[str]:
     return nfc(visible(line)).split()
 
 
+def written_words(line: str) -> list[str]:
+    """The same words with their joiners, to be shown."""
+    return [word for word in nfc(line).replace(ZERO_WIDTH_SPACE, " ").split() if visible(word)]
+
+
 def is_punctuation(token: str) -> bool:
     """Whether it has no letter, mark or digit."""
     return not token.isalnum() and not _LETTER_OR_DIGIT.search(token)

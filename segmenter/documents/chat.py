@@ -75,9 +75,9 @@ class Chat(AnnotatedDocument):
             added_lines.read_into(self.sentences, lines, added, self.path)
         media = re.findall(r"(?m)^@Media:\s*([^,\n/]+)", text)
         self.keeps_its_name = bool(media)
-        self.recordings = [
-            Path(self.path).parent / (name + end) for name in media for end in _SOUNDS
-        ]
+        self.recordings = {
+            Path(self.path).parent / (name + end): 0 for name in media for end in _SOUNDS
+        }
 
     def _rows_after(self, start: int) -> list[int]:
         """Those that go on with the utterance at that row, and those of its dependent tiers."""

@@ -2,11 +2,12 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from importlib import import_module
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple
 
 from segmenter.corpus.alignment import bare, unspaced
@@ -28,6 +29,16 @@ USUAL = {
     "categories": ("ps", "p", "pos", "msa"),
     "translation": ("l", "ft", "trans", "translation", "translated_text"),
 }
+
+
+class UnclearField(InputError):
+    """Nothing says which of a file's tiers, markers or columns (its `kind`) has the text."""
+
+    def __init__(
+        self, message: str, path: str = "", kind: str = "", names: Sequence[str] = ()
+    ) -> None:
+        super().__init__(message)
+        self.path, self.kind, self.names = path, kind, names
 
 
 class Example(NamedTuple):
@@ -72,13 +83,14 @@ class Document(ABC):
     suffix
         That of a copy.
     recordings
-        Where the file says that they are, which may be nowhere.
+        Where the file says that they are, which may be nowhere; and for each, the second of it at
+        which the file's times begin.
     keeps_its_name
         Whether a copy would not open under another.
     """
 
     suffix: str
-    recordings: Sequence[Path] = ()
+    recordings: Mapping[Path, float] = MappingProxyType({})
     keeps_its_name = False
 
     def __init__(self, path: str, options: ReadOptions) -> None:
@@ -202,9 +214,13 @@ class AnnotatedDocument(Document):
         patterns = [] if wanted is None else wanted if isinstance(wanted, list) else [wanted]
         if found := [name for each in patterns for name in matching(str(each), names)]:
             return list(dict.fromkeys(found))
+        listed = f"its {self.kind}s are " + (", ".join(map(one_line, names))[:300] or "missing")
+        if wanted is None and names:
+            raise UnclearField(
+                f"{self.path} needs data.field: {listed}", self.path, self.kind, names
+            )
         problem = "needs data.field" if wanted is None else f"has no {self.kind} {str(wanted)!r}"
-        listed = ", ".join(map(one_line, names))[:300] or "missing"
-        raise InputError(f"{self.path} {problem}: its {self.kind}s are {listed}")
+        raise InputError(f"{self.path} {problem}: {listed}")
 
     def _field_for(self, role: str, names: Sequence[str]) -> str | None:
         """The one of `names` that `data.tiers` means, or else that has a usual name."""

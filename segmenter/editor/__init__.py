@@ -1,1 +1,1 @@
-"""The page for correcting a run: a layer over `Segmenter` and `Glosser`. It knows no config."""
+"""The page on which a project is worked on: its server, and in `static` what the browser runs."""

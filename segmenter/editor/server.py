@@ -1,17 +1,25 @@
-"""The page's routes, on loopback and under a secret address."""
+"""The page's server, on loopback and under a secret address."""
 
+import io
 import logging
+import mimetypes
 import secrets
 import socket
 import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any
 
 from flask import Blueprint, Flask, Response, abort, request, send_file
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from segmenter.editor.editing import Editor
-from segmenter.editor.glosses import GlossEditor
+from segmenter.editor.editor import Editor
+from segmenter.editor.opening import Opening
+from segmenter.editor.recordings import READY
+from segmenter.editor.routes import files, history, lexicon, lists, sentences
+from segmenter.editor.routes.asking import Request
+from segmenter.editor.showing import View
 from segmenter.errors import InputError
 from segmenter.project.ledger import Question
 
@@ -21,25 +29,33 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+# Windows takes these from its registry, where other programs change them.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
+_ROUTES = sentences.ROUTES | lexicon.ROUTES | lists.ROUTES | history.ROUTES | files.ROUTES
+_REMEMBERED = 200  # answers
 
 
-def _given(name: str, kind: Any, item: type | None = None) -> Any:
-    """A value of the request's body. `item` is the type of a list's items."""
-    body = request.get_json()
-    if not isinstance(body, dict) or not isinstance(value := body.get(name), kind):
-        abort(400, f"the request lacks {name}")
-    if item and not all(type(each) is item for each in value):
-        abort(400, f"the request's {name} is not a list of {item.__name__}")
-    return value
+class _Once:
+    """A request that comes again, with the same `ticket`, gets the answer that it got before."""
 
+    def __init__(self) -> None:
+        self._answers: dict[str, Future[View]] = {}
+        self._lock = threading.Lock()
 
-def _key() -> list[str]:
-    return _given("key", list, str) or abort(400, "the request lacks key")
-
-
-def _first(items: list[Any]) -> tuple[list[Any], int]:
-    """As many as the page asks for, and the number of all."""
-    return items[: _given("count", int)], len(items)
+    def answer(self, ticket: str | None, work: Callable[[], View]) -> View:
+        if ticket is None:
+            return work()
+        with self._lock:
+            is_new = ticket not in self._answers
+            future = self._answers.setdefault(ticket, Future())
+            if len(self._answers) > _REMEMBERED:
+                del self._answers[next(iter(self._answers))]
+        if is_new:
+            try:
+                future.set_result(work())
+            except Exception as error:  # raised just below, and again for each repeat
+                future.set_exception(error)
+        return future.result()
 
 
 def _guard(app: Flask, port: int) -> None:
@@ -62,127 +78,70 @@ def _guard(app: Flask, port: int) -> None:
         if isinstance(error, HTTPException):
             return {"error": str(error.description)}, error.code or 500
         if isinstance(error, Question):
-            return {"error": str(error), "details": error.details}, 409
+            return {"error": str(error), **error.details}, 409
         return {"error": getattr(error, "strerror", None) or str(error)}, 400
 
 
-def _sentence_routes(page: Blueprint, editor: Editor) -> None:
-    @page.post("/sentence")
-    def sentence() -> dict[str, Any]:
-        """That `row`, the one a `step` from it, or with an `order` the next to check."""
-        row, step, order = (
-            _given("row", int),
-            _given("step", int | None),
-            _given("order", str | None),
-        )
-        if order:
-            row = editor.next_row(order == "doubt", row, _given("skipped", list, str))
-        elif step:
-            row = editor.neighbour(row, step)
-        return {"sentence": None if row is None else editor.sentence(row)}
+def _add_routes(page: Blueprint, opening: Opening) -> None:
+    once = _Once()
 
-    @page.post("/accept")
-    def accept() -> dict[str, Any]:
-        row, seen = editor.row_of(_given("id", str)), _given("version", str)
-        added = editor.accept(row, request.get_json(), seen, _given("revision", int))
-        return {"added": added, "status": editor.status()}
+    def editor() -> Editor:
+        return opening.editor or abort(409, "the project is not open yet")
 
-    @page.post("/hints")
-    def hints() -> dict[str, Any]:
-        lines, halves = _given("lines", list, str), _given("halves", list, str)
-        if not (isinstance(editor, GlossEditor) and len(lines) == len(halves) == 2):
-            abort(400, "hints are for a word's morphemes and glosses")
-        return editor.hints(lines[0], lines[1], _given("isGloss", bool), halves)
+    @page.post("/status")
+    def status() -> View:
+        if opening.editor:
+            opening.editor.follow()
+        return {"status": opening.status()}
+
+    @page.post("/fields")
+    def fields() -> View:
+        opening.choose(Request(request.get_json()).list_of("names", str))
+        return {"status": opening.status()}
+
+    @page.post("/<name>")
+    def answer(name: str) -> View:
+        route, given = _ROUTES.get(name) or abort(404), Request(request.get_json())
+        found = once.answer(given.get("ticket", str | None), lambda: route(editor(), given))
+        return found | {"status": opening.status()}
 
     @page.get("/recording")
     def recording() -> Response:
-        own = editor.sentences[editor.row_of(request.args["id"])]
-        return send_file(editor.workspace.recording(own) or abort(410, "it has no recording"))
+        found = editor().recording(request.args["id"])
+        if found is None or found.state != READY:
+            abort(410, "it has no recording that may be played")
+        return send_file(found.path)
 
-
-def _lexicon_routes(page: Blueprint, editor: Editor) -> None:
-    def proposed() -> tuple[list[str], str, list[str]]:
-        return _key(), _given("text", str), _given("chosen", list, str)
-
-    @page.post("/entries")
-    def entries() -> dict[str, Any]:
-        lexicon, _ = editor.lexicon()
-        rows, total = _first(lexicon.search(_given("text", str), _given("byDoubt", bool)))
-        return {"columns": lexicon.columns, "rows": rows, "total": total}
-
-    @page.post("/entry")
-    def entry() -> dict[str, Any]:
-        lexicon, _ = editor.lexicon()
-        lines, total = _first(lexicon.occurrences(_key()))
-        return {"lines": lines, "total": total, "suggestions": lexicon.suggestions(_key())}
-
-    @page.post("/preview")
-    def preview() -> dict[str, Any]:
-        lexicon, stamp = editor.lexicon()
-        changed, note, options, *_ = lexicon.proposal(*proposed())
-        lines, total = _first(changed)
-        return {"lines": lines, "total": total, "note": note, "options": options, "stamp": stamp}
-
-    @page.post("/apply")
-    def apply() -> dict[str, Any]:
-        added = editor.apply(*proposed(), _given("stamp", str))
-        return {"added": added, "status": editor.status()}
-
-
-def _record_routes(page: Blueprint, editor: Editor) -> None:
-    @page.get("/status")
-    def status() -> dict[str, Any]:
-        return {"status": editor.status()}
-
-    @page.post("/record")
-    def record() -> dict[str, Any]:
-        entries, total = _first(editor.record())
-        return {"entries": entries, "total": total}
-
-    @page.post("/change")
-    def change() -> dict[str, Any]:
-        editor.change(_given("takenBack", list, int), _given("redone", list, int))
-        return {"status": editor.status()}
-
-
-def _export_routes(page: Blueprint, editor: Editor) -> None:
-    workspace, exporting = editor.workspace, threading.Lock()
-
-    @page.get("/exports")
-    def exports() -> dict[str, Any]:
-        runs = [(run.name, str(run), names) for run, names in workspace.exports().items()]
-        return {"runs": runs, "edited": workspace.edited_files()}
-
-    @page.post("/export")
-    def export() -> dict[str, Any]:
-        with exporting:
-            warnings = workspace.export(editor.work.knowledge)
-        return exports() | {"warnings": warnings}
+    @page.get("/marked.csv")
+    def table() -> Response:
+        data = io.BytesIO(files.marked_table(editor()))
+        return send_file(data, "text/csv", as_attachment=True, download_name="marked.csv")
 
     @page.get("/file/<run>/<path:name>")
     def file(run: str, name: str) -> Response:
-        for folder, names in workspace.exports().items():
+        for folder, names in editor().workspace.exports().items():
             if folder.name == run and name in names:
                 return send_file(folder / name, as_attachment=True)
         abort(410, "that export is gone")
 
 
-def application(editor: Editor, port: int, root: str) -> Flask:
+def application(opening: Opening, port: int, root: str) -> Flask:
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app, page = Flask(__name__, static_url_path=root), Blueprint("page", __name__, url_prefix=root)
-    app.config["MAX_CONTENT_LENGTH"] = 2**20
+    app.config["MAX_CONTENT_LENGTH"] = 2**21
     _guard(app, port)
     page.add_url_rule("/", "index", lambda: app.send_static_file("index.html"))
-    for add in _sentence_routes, _lexicon_routes, _record_routes, _export_routes:
-        add(page, editor)
+    _add_routes(page, opening)
     app.register_blueprint(page)
     return app
 
 
-def open_server(editor: Editor, port: int) -> tuple[BaseWSGIServer, str]:
+def open_server(opening: Opening, port: int) -> tuple[BaseWSGIServer, str]:
     """The server and its address. Port 0 is any that is free."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # its log would show the secret
     with socket.create_server(("127.0.0.1", port)) as listener:
         port, root = listener.getsockname()[1], f"/{secrets.token_urlsafe(16)}"
-        app = application(editor, port, root)
+        app = application(opening, port, root)
         server = make_server("127.0.0.1", port, app, threaded=True, fd=listener.fileno())
     return server, f"http://127.0.0.1:{port}{root}/"

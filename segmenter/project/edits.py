@@ -176,10 +176,14 @@ class Edits:
 
     def revert(self, entries: Sequence[Entry]) -> None:
         """Bring back what these entries of one change replaced."""
-        known, heirs = self.standing.entries, self._heirs(entries)
+        known = self.standing.entries
         names = dict.fromkeys(name for entry in entries for name in entry.replaces)
-        earlier = [known[name].placed for name in names if name in known and known[name].has_place]
-        earlier = [each for each in earlier if is_work(each.word)]
+        self.restore([known[name] for name in names if name in known], entries)
+
+    def restore(self, wanted: Sequence[Entry], entries: Sequence[Entry]) -> None:
+        """What the `wanted` entries said, in place of whatever has come of these `entries`."""
+        heirs = self._heirs(entries)
+        earlier = [each.placed for each in wanted if each.has_place and is_work(each.word)]
         blanks = [
             entry.placed._replace(word=Word(entry.word.text))
             for entry in heirs

@@ -36,6 +36,8 @@ class KnownFile:
         The reading keys that do not have their defaults.
     removed
         The sentences that it no longer has, and that have entries.
+    recordings
+        As a `Document` has them, by their paths from the project's folder.
     """
 
     name: str
@@ -44,7 +46,7 @@ class KnownFile:
     keys: dict[str, Any] = field(default_factory=dict)
     sentences: list[Sentence] = field(default_factory=list)
     removed: list[Sentence] = field(default_factory=list)
-    recordings: list[str] = field(default_factory=list)
+    recordings: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass
@@ -180,7 +182,7 @@ class Ledger:
         return self.last_turn(change).kind == Kind.UNDO
 
     def turn(self, target: Change, turn: Change, even_if_touched: bool) -> Change:
-        """Undo or redo `target`, by the opposite of what was last done about it."""
+        """Undo `target` by the opposite of what was last done about it, or do it again."""
         by_sentence = defaultdict[str, list[Entry]](list)
         for entry in self.entries_in(self.last_turn(target)):
             if entry.has_place:
@@ -194,7 +196,10 @@ class Ledger:
                     "would overrule that",
                     sentence=name,
                 )
-            edits.revert(entries)
+            if turn.kind == Kind.REDO:
+                edits.restore([e for e in self.entries_in(target) if e.sentence == name], entries)
+            else:
+                edits.revert(entries)
             new += edits.new
         turn.target = target.id
         return self.add(turn, new)

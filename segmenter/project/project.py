@@ -302,14 +302,15 @@ class Project:
             found = {name: saving.unsaved_in(ledger, ledger.files[name]) for name in self._names}
             return {name: list(own.values()) for name, own in found.items() if own}
 
-    def save(self) -> list[SavedFile]:
-        """Write the work into the user's own files. Each is backed up, and replaced whole."""
+    def save(self, trial: bool = False) -> list[SavedFile]:
+        """Write the work into the user's own files. Each is backed up, and replaced whole. A
+        `trial` only says what would be written."""
         with self.reading(), self._changing(self._names) as ledger:
-            saver = saving.Saver(self._texts, ledger)
+            saver = saving.Saver(self._texts, ledger, trial)
             saved = list(filter(None, (saver.save(ledger.files[name]) for name in self._names)))
         self.refresh()
         for file in saved:
-            if file.left:
+            if file.left and not trial:
                 warn(
                     f"{file.name} cannot hold the work on {len(file.left):,} of its sentences, "
                     f"such as {file.left[0].label}: the project keeps it"

@@ -8,7 +8,7 @@ from segmenter.documents.sentence import Morpheme, Pending, Sentence, Word, as_g
 from segmenter.errors import InputError
 
 # What parts one label from the next, inside a gloss or on a line of glosses.
-_EDGE = r"[\s.:/\[\]()<>=~\\-]"
+LABEL_EDGE = r"[\s.:/\[\]()<>=~\\-]"
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Relabelling:
             )
 
     def _in_text(self, text: str) -> str:
-        pattern = rf"(?:^|(?<={_EDGE})){re.escape(nfc(self.old))}(?=$|{_EDGE})"
+        pattern = rf"(?:^|(?<={LABEL_EDGE})){re.escape(nfc(self.old))}(?=$|{LABEL_EDGE})"
         renamed = re.sub(pattern, lambda _: self.new, nfc(text))
         return text if renamed == nfc(text) else renamed
 

@@ -77,10 +77,11 @@ def _does_no_harm(written: Sentence, wanted: Sentence, source: Sentence) -> bool
 
 
 class Saver:
-    """Each file is written aside and read back, before it takes the place of the user's."""
+    """Each file is written aside and read back, before it takes the place of the user's. In a
+    trial, it takes no file's place."""
 
-    def __init__(self, texts: Texts, ledger: Ledger) -> None:
-        self.texts, self.ledger = texts, ledger
+    def __init__(self, texts: Texts, ledger: Ledger, is_trial: bool = False) -> None:
+        self.texts, self.ledger, self.is_trial = texts, ledger, is_trial
         self._warnings: list[str] = []  # from the last writing
         self.backups = texts.home / BACKUPS / datetime.now().strftime("%Y-%m-%d_%H.%M.%S.%f")
 
@@ -127,7 +128,7 @@ class Saver:
                 saved.sentences.append(sentence)
             if not _says_the_same(words, placed_words(sentence)):
                 saved.left.append(sentence)
-        if saved.sentences:
+        if saved.sentences and not self.is_trial:
             saved.companions = self._write_companions(file, document)
             saved.backup = self._replace(file, document)
             for message in self._warnings:

@@ -120,13 +120,18 @@ class Texts:
         options = ReadOptions.of({**keys, "path": str(self.root / name)})
         return Sources(options, bool(keys.get("morphemes")))
 
+    def _link(self, path: Path) -> str:
+        """Windows has no relative path to another drive."""
+        is_near = path.absolute().anchor == self.root.anchor
+        return os.path.relpath(path, self.root) if is_near else str(path)
+
     def _read(self, name: str, digest: str, keys: dict[str, Any]) -> KnownFile:
         sources = self.sources(name, keys)
         document = sources.document(str(self.root / name))
         sentences = [each.sentence for each in sources.examples_of(document)]
         for sentence in sentences:
             sentence.id, sentence.file = "", name
-        recordings = [os.path.relpath(each, self.root) for each in document.recordings]
+        recordings = {self._link(path): origin for path, origin in document.recordings.items()}
         return KnownFile(name, id_from(name), digest, keys, sentences, recordings=recordings)
 
     def outdated(self, ledger: Ledger, names: list[str]) -> dict[str, str]:

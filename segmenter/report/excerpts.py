@@ -11,7 +11,7 @@ import numpy as np
 
 from segmenter.arrays import Array, offsets_of
 from segmenter.corpus.alignment import is_filled
-from segmenter.corpus.characters import nfc, words_of
+from segmenter.corpus.characters import nfc, words_of, written_words
 from segmenter.mcmc.chain import Record
 from segmenter.report.by_word import WordTable
 from segmenter.report.mistakes import Alignment, Mistake, Words, confusions
@@ -69,6 +69,11 @@ class SegmentedText:
 
         gold = reused("gold words", (self.gold, len(found)), gold_words)
         return found, gold if len(gold) else None
+
+    def first_sentences(self, count: int) -> list[list[str]]:
+        """Their words, as they are written."""
+        sentences = (written_words(self.space(line)) for line in self.lines)
+        return list(islice(filter(None, sentences), count))
 
     @cached_property
     def _excerpt_aligned(self) -> Alignment | None:

@@ -1,5 +1,6 @@
 """Where a segmentation or a tagging departs from gold."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,11 +10,12 @@ from itertools import accumulate, chain, pairwise
 import numpy as np
 
 from segmenter.arrays import Array, offsets_of
-from segmenter.corpus.characters import code_points, nfc
+from segmenter.corpus.characters import JOINERS, code_points, nfc, visible
 from segmenter.corpus.span_index import span_keys
 from segmenter.report.by_word import FATES, WordTable
 
 _CONTEXT = 8
+_LETTER_AND_JOINERS = re.compile(f"[{JOINERS}]*[^{JOINERS}][{JOINERS}]*")
 
 
 @dataclass
@@ -152,11 +154,14 @@ def _around(words: Sequence[str], start: int, end: int) -> tuple[str, str, str]:
 def marked(found: list[str], gold: list[str]) -> list[tuple[str, str]]:
     """Pieces of the sentence, each with the boundary after it: right, extra or missed."""
     text = "".join(found)
-    cuts, truth = set(accumulate(map(len, found))), set(accumulate(map(len, gold)))
-    return [
-        (text[start:end], "missed" if end not in cuts else "right" if end in truth else "extra")
-        for start, end in pairwise([0, *sorted(cuts | truth)])
-    ]
+    cuts = set(accumulate(len(visible(word)) for word in found))
+    truth = set(accumulate(len(visible(word)) for word in gold))
+    letters = _LETTER_AND_JOINERS.findall(text)
+    pieces = []
+    for start, end in pairwise([0, *sorted(cuts | truth)]):
+        verdict = "missed" if end not in cuts else "right" if end in truth else "extra"
+        pieces.append(("".join(letters[start:end]), verdict))
+    return pieces
 
 
 def confusions(

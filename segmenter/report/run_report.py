@@ -112,7 +112,7 @@ def _segmentation(text: SegmentedText, panels: list[Panel]) -> dict[str, Any]:
         "sentences": [
             mistakes.marked(words, truth)[:_SENTENCE_PIECES]
             for words, truth in zip(
-                found.sentences[:_SENTENCES], (gold or found).sentences, strict=False
+                text.first_sentences(_SENTENCES), (gold or found).sentences, strict=False
             )
         ],
         "contexts": _contexts(found.sentences, lexicons["found"]),

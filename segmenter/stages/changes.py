@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from segmenter.corpus.characters import words_of
+from segmenter.corpus.characters import visible, written_words
 from segmenter.documents.sentence import Sentence, identify
 
 
@@ -56,9 +56,10 @@ def changes(
     """If the text may have been `edited` in between, its lines are matched by their letters."""
     pairs = _paired(before, after, separator) if edited else zip(count(), before, after)
     lines = [(row, old, new) for row, old, new in pairs if old != new]
-    gains = Counter[str]()
+    gains, spellings = Counter[str](), dict[str, str]()
     for _, old, new in lines:
-        gains.update(words_of(new.replace(separator, " ")))
-        gains.subtract(words_of(old.replace(separator, " ")))
+        for line, gain in (new, 1), (old, -1):
+            for word in written_words(line.replace(separator, " ")):
+                gains[spellings.setdefault(visible(word), word)] += gain
     ranked = sorted(gains.items(), key=lambda item: (-abs(item[1]), item[0]))
     return Changes(lines, {word: gain for word, gain in ranked if gain})

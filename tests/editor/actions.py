@@ -1,4 +1,4 @@
-"""What a user does on the page."""
+"""What a user does on the page, and sees there."""
 
 import re
 from itertools import accumulate
@@ -7,33 +7,32 @@ from playwright.sync_api import expect
 
 import segmenter as sg
 from segmenter.project.records import Snapshots
+from tests.project.texts import glosses
 
 ARABIC = str.maketrans({chr(97 + k): "ابتثجحخدذرزسشصضطظعغفقكلمنه"[k] for k in range(26)})
-_UNIT_BOXES = """line => [...line.childNodes].filter(node => node instanceof Text).map(unit => {
-    const range = new Range();
-    range.selectNode(unit);
-    return [...range.getClientRects()].find(box => box.width).toJSON();
-})"""
+
+
+def reference(page):
+    return page.locator("#where bdi").first.inner_text().split()[-1]
 
 
 def row_of(page):
-    return int(re.search(r"\d+", page.locator("#where").inner_text())[0]) - 1
+    """In a file whose sentences have only their numbers."""
+    return int(reference(page)) - 1
 
 
-def shown(page):
-    """The line's index, and its text with the boundaries as a file has them."""
-    text = page.locator("#sentence").text_content()
-    return row_of(page), text.replace("·", "-").replace("\u200d\u200c\u200d", "")
+def line(page, name="text"):
+    """Of the sentence at hand: its words' `text`, `forms`, `glosses` or `categories`."""
+    return " ".join(page.locator(f"#sentence .token > .{name}").all_text_contents())
 
 
-def boxes(page):
-    return page.locator("#sentence").evaluate(_UNIT_BOXES)
+def expect_line(page, name, values):
+    expect(page.locator(f"#sentence .token > .{name}")).to_have_text(values)
 
 
-def click(page, site):
-    """On the end of the unit before that site."""
-    box, is_rtl = boxes(page)[site], page.locator("#sentence").get_attribute("dir") == "rtl"
-    page.mouse.click(box["left"] + 1 if is_rtl else box["right"] - 1, box["y"] + box["height"] / 2)
+def click(page, site, **how):
+    """With the mouse, in the middle of that site."""
+    page.locator(f".site[data-site='{site}']").click(**how)
 
 
 def press(page, key, said):
@@ -43,45 +42,80 @@ def press(page, key, said):
 
 def read(page):
     """Nobody accepts a sentence within half a second of seeing it."""
-    page.wait_for_timeout(600)
+    page.wait_for_timeout(550)
 
 
 def accept(page, is_edited=False):
-    row = row_of(page)
+    """Returns the sentence's reference."""
+    name = reference(page)
     is_edited or read(page)
-    press(page, "Enter", f"Line {row + 1} is saved.")
-    expect(page.locator("#where")).not_to_have_text(re.compile(rf"^Line {row + 1}\b"))
-    return row
-
-
-def go_to(page, row):
-    page.get_by_label("Go to line").fill(str(row + 1))
-    page.keyboard.press("Enter")
-    expect(page.locator("#where")).to_have_text(re.compile(rf"^Line {row + 1}\b"))
-    expect(page.locator("#sentence")).to_be_focused()
-
-
-def correct(page, gold):
-    """Click wherever the page differs from the gold, and accept."""
-    script = "line => [...line.childNodes].map(node => node.textContent)"
-    pieces = page.locator("#sentence").evaluate(script)
-    wanted = set(accumulate(map(len, gold[row_of(page)].split())))
-    gaps = enumerate(zip(accumulate(map(len, pieces[::2])), pieces[1::2], strict=False))
-    wrong = [site for site, (end, gap) in gaps if (end in wanted) != (gap == " ")]
-    for site in wrong:
-        click(page, site)
-    return accept(page, bool(wrong))
+    press(page, "Enter", re.compile(rf" {re.escape(name)} (is|was) stored"))
+    return name
 
 
 def view(page, name):
     page.get_by_role("navigation").get_by_role("button", name=name).click()
 
 
-def look_up(page, word, typed=None):
+def go_to(page, name):
+    """By its reference, in the text that is open."""
+    view(page, "Texts")
+    page.get_by_label("Find reference").fill(str(name))
+    page.keyboard.press("Enter")
+    page.locator(".found .reference").click()
+    expect(page.locator("#where bdi").first).to_have_text(re.compile(rf" {re.escape(str(name))}$"))
+    expect(page.locator("#sentence")).to_be_focused()
+
+
+def type_in(page, at, forms, glosses, categories=None):
+    page.locator("#sentence .token").nth(at).click()
+    page.get_by_label("Morphemes").fill(forms)
+    page.get_by_label("Glosses").fill(glosses)
+    if categories is not None:
+        page.get_by_label("Parts of speech").fill(categories)
+    page.keyboard.press("Escape")
+
+
+def gloss(page, name, at, forms, glosses):
+    """Type one word of that sentence, and accept it all."""
+    go_to(page, name)
+    type_in(page, at, forms, glosses)
+    accept(page, True)
+
+
+def cut(page, words):
+    """Click wherever the page differs from those words. Returns how often."""
+    units = [each.replace("\u200d", "") for each in page.locator(".unit").all_text_contents()]
+    script = "sites => sites.map(site => site.classList.contains('word'))"
+    sites = zip(
+        accumulate(map(len, units)), page.locator(".site").evaluate_all(script), strict=False
+    )
+    wanted = set(accumulate(map(len, words)))
+    wrong = [site for site, (end, is_cut) in enumerate(sites) if (end in wanted) != is_cut]
+    for site in wrong:
+        click(page, site)
+    return len(wrong)
+
+
+def correct(page, gold):
+    """Cut the sentence as its line of the gold is, and accept."""
+    row = row_of(page)
+    accept(page, cut(page, gold[row].split()))
+    return row
+
+
+def agree(page, question):
+    expect(page.get_by_role("alert")).to_contain_text(question)
+    page.get_by_role("button", name="Yes").click()
+
+
+def look_up(page, name, kind, typed=None):
     view(page, "Lexicon")
-    page.get_by_label("Search").fill(typed or word)
-    page.locator("#entries").get_by_title(word, exact=True).click()
-    expect(page.locator("#effect")).to_contain_text("In ")
+    page.get_by_label("Search").fill(typed or name)
+    page.locator(f"#entries [data-kind={kind}]").get_by_role(
+        "button", name=name, exact=True
+    ).first.click()
+    expect(page.locator("#effect")).to_contain_text(", in ")
 
 
 def preview(page, text):
@@ -93,17 +127,34 @@ def preview(page, text):
 
 def apply(page):
     page.get_by_role("button", name="Apply everywhere").click()
-    expect(page.locator("#said")).to_contain_text("” is saved")
+    expect(page.locator("#said")).to_contain_text("Stored: ")
+
+
+def rename(page, old, new):
+    look_up(page, old, "gloss")
+    preview(page, new)
+    apply(page)
 
 
 def export(page, name="run-corrected-1"):
-    view(page, "Export")
-    page.get_by_role("button", name="Export as a new run").click()
-    expect(page.locator("#made")).to_have_text(re.compile(f"{name}$"))
+    view(page, "Save and share")
+    page.get_by_role("button", name="Export copies").click()
+    expect(page.locator("#said")).to_have_text(re.compile(rf"{name}\.$"))
+
+
+def save(page):
+    view(page, "Save and share")
+    page.get_by_role("button", name="Save to my files").click()
+    expect(page.locator("#said")).to_contain_text("Saved into")
+
+
+def stored(path="texts"):
+    """Each sentence's glosses in the store, with ? after one that is not checked."""
+    return list(map(glosses, sg.Project(path).sentences))
 
 
 def kept(cli, name="run"):
-    """The sentences that are corrected in the run's project, the oldest first."""
+    """The sentences that are wholly cut in the run's project, the oldest first."""
     project = sg.Project(cli.folder / name)
     snapshots = Snapshots({each.id: each for each in project.sources()}, "segment")
     with project.reading() as ledger:

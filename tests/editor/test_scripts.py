@@ -1,90 +1,84 @@
-"""The page with other scripts, hyphens, joiners and narrow windows."""
+"""Every site can be seen and hit, in every script."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.editor.actions import (
-    ARABIC,
-    accept,
-    apply,
-    boxes,
-    click,
-    go_to,
-    kept,
-    look_up,
-    press,
-    preview,
-)
+from tests.documents.making import saved
+from tests.editor.actions import accept, click, go_to, kept, line, press, reference
 from tests.editor.conftest import in_both_browsers
 from tests.helpers import UNSPACED
 
 pytestmark = pytest.mark.slow
 
+LINES = [
+    "وصل250طالباعام2019إلىWiFi،سلام",
+    "שלוםUSBעולם12בית",
+    "ကျွန်တော်စာအုပ်ဖတ်ပါသည်များ",
+    "น้ำผึ้งที่บ้านเก่า",
+    "विद्यार्थीकिताबेंपढ़तेहैं",
+    "ma˨˩˦tʰa˥˩ŋ̊ã̀˧",
+    "می\u200cروم\u200cها",
+]
+_CUTS = "sites => sites.map(site => site.classList.contains('word'))"
+_BOXES = "all => all.map(each => each.getBoundingClientRect().toJSON())"
 
-def cursor(page):
-    return int(page.locator(".cursor").get_attribute("data-site"))
+
+def middles(page, selector):
+    boxes = page.locator(selector).evaluate_all(_BOXES)
+    assert all(box["width"] >= 2 and box["height"] > 10 for box in boxes)
+    return [(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in boxes]
 
 
 @in_both_browsers
-def test_clicks_find_their_site_in_arabic(open_text):
-    lines = ["سلامعلاجكلامبلاد", "Internetكتابجديدسلام"]
-    page = open_text([*lines, *(line.translate(ARABIC) for line in UNSPACED[:300])])
-    go_to(page, 0)
-    for site in range(len(lines[0]) - 1):
-        for _ in range(2):  # with a boundary there, and without
-            click(page, site)
-            assert cursor(page) == site
+@pytest.mark.parametrize("width", [1100, 400])
+def test_a_click_changes_its_site_and_no_other(cli, serve, tab, width):
+    saved(cli.folder, "texts/a.txt", "\n".join([*LINES, *UNSPACED[:100]]))
+    page = tab(serve()[1])
+    page.set_viewport_size({"width": width, "height": 1400})
     go_to(page, 1)
-    own = boxes(page)
-    assert own[0]["x"] > own[10]["x"] > own[-1]["x"] and own[0]["x"] < own[1]["x"]
+    for number, text in enumerate(LINES, 1):
+        expect(page.locator("#where")).to_have_text(f"a.txt {number}")
+        before = page.locator(".site").evaluate_all(_CUTS)
+        assert line(page).replace(" ", "") == text and len(before) > 4
+        for site in range(len(before)):
+            for _ in range(2):  # with a boundary there, and without
+                page.mouse.click(*middles(page, ".site")[site])
+                before[site] = not before[site]
+                assert page.locator(".site").evaluate_all(_CUTS) == before
+        assert not any(unit[0] in "ာါး" for unit in page.locator(".unit").all_text_contents())
+        page.keyboard.press("PageDown")
 
 
 @in_both_browsers
-def test_a_click_at_the_edge_of_a_row_finds_the_nearest_site(open_text):
-    page = open_text(["".join(UNSPACED[:3]), *UNSPACED[:300]])
-    page.set_viewport_size({"width": 420, "height": 1400})
-    go_to(page, 0)
-    own = boxes(page)
-    ends = [k for k in range(len(own) - 1) if own[k + 1]["y"] > own[k]["y"] + 10]
-    assert len(ends) > 2
-    for end in ends[:4]:
-        for box, x in (own[end], own[end]["right"] + 6), (own[end + 1], own[end + 1]["left"] - 6):
-            page.mouse.click(x, box["y"] + box["height"] / 2)
-            assert cursor(page) == end
-            page.keyboard.press("z")
+def test_letters_words_and_arrows_run_the_way_of_their_script(cli, serve, tab):
+    saved(cli.folder, "texts/a.txt", "\n".join([LINES[0], *UNSPACED[:100]]))
+    page = tab(serve()[1])
+    go_to(page, 1)
+    xs = [x for x, _ in middles(page, ".unit")]
+    assert xs[0] > xs[2] > xs[5] > xs[4] > xs[3] > xs[6]  # the digits of 250 run rightwards
+    assert page.locator(".unit").nth(7).text_content().startswith("\u200d")
+    click(page, 7)
+    start = page.locator(".cursor").bounding_box()["x"]
+    page.keyboard.press("ArrowLeft")
+    assert page.locator(".cursor").bounding_box()["x"] < start
+    first, second, *_ = middles(page, "#sentence .token")
+    assert first[0] > second[0]
 
 
-def test_a_hyphen_is_no_boundary_and_edits_beside_it_are_kept(cli, open_text):
+def test_morphemes_are_cut_by_clicks_and_a_hyphen_parts_them_by_itself(cli, open_text):
     page = open_text(["thewell-knowndogs", *UNSPACED[:300]], "morphemes=true")
-    go_to(page, 0)
-    assert page.locator("#sentence").text_content().count("-") == 1
-    wanted = {2: " ", 7: " ", 8: "·", 12: " ", 15: "·"}
-    for _ in range(16):
-        page.keyboard.press("ArrowLeft")
-    for site in range(16):
-        if (now := page.locator(".gap").nth(site).text_content()) != wanted.get(site, ""):
-            page.keyboard.press({" ": "Space", "·": "-"}[wanted.get(site) or now])
-        if site == 6:
-            press(page, "-", "The hyphen parts the morphemes already")
-        page.keyboard.press("ArrowRight")
-    accept(page)
+    go_to(page, 1)
+    for site, kind in enumerate("..w....wm...w..m"):
+        for _ in range(2):  # the morphemes of a new word are guessed anew
+            page.wait_for_timeout(150)
+            names = page.locator(f".site[data-site='{site}']").get_attribute("class").split()
+            if ("word" in names) != (kind == "w"):
+                click(page, site)
+    for site, kind in enumerate("..w....wm...w..m"):
+        names = page.locator(f".site[data-site='{site}']").get_attribute("class").split()
+        if ("morpheme" in names) != (kind == "m"):
+            click(page, site, modifiers=["Shift"])
+    click(page, 6, modifiers=["Shift"])
+    press(page, "-", "The hyphen parts the morphemes already")
+    assert accept(page) == "1" != reference(page)
     assert kept(cli) == ["the well- k-nown dog-s"]
-    go_to(page, 0)
-    expect(page.locator("#sentence")).to_have_text("the well- k·nown dog·s")
-
-
-@pytest.mark.parametrize("joiner", "\u200c\u200d\u00ad\u2060")
-def test_a_word_with_a_joiner_is_as_any_other(open_text, joiner):
-    word = f"ri{joiner}ver"
-    lines = [line.replace("river", word) for line in UNSPACED[:400]]
-    page = open_text(lines)
-    look_up(page, word if joiner in "\u200c\u200d" else "river", "river")
-    assert page.locator("#lines mark").first.text_content() == word
-    page.locator("#suggestions button").first.click()
-    expect(page.locator("#effect")).to_contain_text("would change")
-    assert not page.locator("#effect").inner_text().startswith("No")
-    preview(page, "riv er")
-    apply(page)
-    look_up(page, "er")
-    expect(page.locator("#lines")).to_contain_text("v er")
-    assert f"ri{joiner}v er" in page.locator("#lines").text_content()

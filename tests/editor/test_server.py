@@ -10,107 +10,130 @@ import pytest
 from werkzeug.serving import BaseWSGIServer
 
 import segmenter as sg
-from segmenter.editor.background import BackgroundLearner
-from segmenter.editor.glosses import GlossEditor
+from segmenter.editor.editor import Editor
+from segmenter.editor.letters import runs, units_of
+from segmenter.editor.opening import Opening
 from segmenter.editor.server import application
-from segmenter.pipeline.commands.run_workspace import RunWorkspace
+from segmenter.pipeline.commands.workspaces import RunWorkspace, TextsWorkspace
 from tests.editor.conftest import QUIETLY
 from tests.helpers import ROOT, UNSPACED
+from tests.project import texts
 
 
-def ask(address, route, body=None, **headers):
+def ask(address, route, body, **headers):
     parts = urlsplit(address)
     connection = http.client.HTTPConnection(parts.netloc)
     headers["Content-Type"] = "application/json"
-    connection.request(
-        "POST" if body else "GET", parts.path + route, body and json.dumps(body), headers
-    )
+    connection.request("POST", parts.path + route, json.dumps(body), headers)
     with connection.getresponse() as response:
         return response.status, json.load(response)
+
+
+def client_of(workspace):
+    """A function that posts to a server on port 80, once its models have learnt."""
+    opening = Opening(lambda fields: workspace)
+    opening.editor.start()
+    for learner in opening.editor.learners:
+        learner.wait(600)
+    client, origin = application(opening, 80, "/secret").test_client(), "http://127.0.0.1"
+
+    def post(route, **body):
+        headers = {"Origin": origin}
+        return client.post(f"/secret/{route}", json=body, base_url=origin, headers=headers).json
+
+    return post
+
+
+def word(text, forms="", glosses=""):
+    lines = {"forms": forms, "glosses": glosses, "categories": ""}
+    return {"text": text, "lines": lines, "typed": ["forms", "glosses"]}
 
 
 def test_strangers_and_bad_requests_are_refused_and_units_are_kept(cli, serve):
     (cli.folder / "units.txt").write_text("\n".join("h ".join(line) for line in UNSPACED[:300]))
     data = "data=file", "data.path=units.txt", "data.format=prepared", "report=false"
     cli("experiment=universal", *data, "hydra.run.dir=run", "tracking.uri=null")
-    _, address = serve()
+    _, address = serve("run")
     assert "another page" in cli.refuses("--correct", "run")
-    assert "not a run's folder" in cli.refuses("--correct", "nowhere")
-    sentence = ask(address, "sentence", {"row": 3})[1]["sentence"]
-    body = {key: sentence[key] for key in ("id", "version", "revision")}
-    body["marks"] = [1] + [0] * (len(sentence["units"]) - 1)
+    assert "nowhere" in cli.refuses("--correct", "nowhere")
+    assert "its own keys" in cli.refuses("--correct", "run", "data.field=text")
+    source = sg.Project("run").sentences[3]
+    sentence = ask(address, "sentence", {"id": source.id})[1]["sentence"]
+    first, *rest = units = [unit for each in sentence["words"] for unit in each["units"]]
+    body = sentence | {"words": [word(first), word("".join(rest))], "byDoubt": False}
 
-    assert ask(address, "status", Host="localhost")[0] == 403
+    assert tuple(units) == source.units
+    assert ask(address, "status", {}, Host="localhost")[0] == 403
     assert ask(address, "accept", body, Origin="http://127.0.0.1:1")[0] == 403
     assert ask(address[:-2] + "/", "accept", body)[0] == 404
-    for wrong in {"id": "999"}, {"id": 1}, {"marks": [1]}, {"marks": [[]] * len(body["marks"])}:
+    for wrong in {"id": "999"}, {"id": 1}, {"words": [word(first)]}, {"words": [[]]}, {"only": 2}:
         assert ask(address, "accept", body | wrong)[0] == 400
     assert not sg.Project("run").history
 
-    assert ask(address, "accept", body)[1]["status"]["saved"] == 1
-    revised = cli("revise=run")
-    first, *rest = sentence["units"]
-    assert revised.text("segmented.txt").splitlines()[3] == f"{first} {''.join(rest)}"
+    assert ask(address, "accept", body)[1]["status"]["files"][0]["done"] == 1
+    assert cli("revise=run").text("segmented.txt").splitlines()[3] == f"{first} {''.join(rest)}"
 
 
-@pytest.mark.parametrize(("name", "saved", "phrases"), [("cues", 2, 1), ("universal", 6, 2)])
-def test_released_runs_show_all_their_work(cli, serve, name, saved, phrases):
+@pytest.mark.parametrize(("name", "sentences", "phrases"), [("cues", 2, 1), ("universal", 6, 2)])
+def test_released_runs_show_all_their_work(cli, tmp_path_factory, name, sentences, phrases):
     shutil.copytree(ROOT / "tests/fixtures/v2", cli.folder, dirs_exist_ok=True)
-    for path in cli.folder.glob(f"{name}-run*"):
-        path.rename(path.with_name(path.name.removeprefix(f"{name}-")))
-    _, address = serve()
-    entries = ask(address, "record", {"count": 99})[1]["entries"]
-    texts = {k: [e["text"] for e in entries if e["kind"] == k] for k in ("sentence", "phrase")}
-    assert (len(texts["sentence"]), len(texts["phrase"])) == (saved, phrases)
-    assert set(sg.read_lines(cli.folder / "run/corrections.txt")) <= set(texts["sentence"])
-    for entry in entries:
-        if entry["kind"] == "sentence" and entry["text"] != "zorb-s nap":
-            shown = ask(address, "sentence", {"row": entry["row"]})[1]["sentence"]
-            marked = (
-                unit + ["", " ", "-"][k]
-                for unit, k in zip(shown["units"], shown["marks"], strict=True)
-            )
-            assert "".join(marked).strip() == entry["text"]
+    post = client_of(RunWorkspace(cli.folder / f"{name}-run", tmp_path_factory.mktemp("scratch")))
+    changes = post("history", count=99)["changes"]
+    kinds = [each["summary"].split()[0] for each in changes]
+    assert (kinds.count("sentence") >= sentences, kinds.count("phrase")) == (True, phrases)
+    newest = {each["sentence"]: each["summary"] for each in reversed(changes) if each["sentence"]}
+    assert len(newest) >= sentences - 1
+    for id, summary in newest.items():
+        shown = post("sentence", id=id)["sentence"]
+        words = (each["lines"]["forms"] or each["text"] for each in shown["words"])
+        assert (f"sentence {' '.join(words)}", shown["heading"]) == (summary, "checked")
 
 
 def test_the_address_is_printed_before_learning_can_warn(cli, monkeypatch):
     cli("model=glosser", *QUIETLY)
-    monkeypatch.setattr(BackgroundLearner, "start", lambda self: print("learning"))
+    monkeypatch.setattr(Editor, "start", lambda self: print("learning"))
     monkeypatch.setattr(BaseWSGIServer, "serve_forever", BaseWSGIServer.server_close)
     monkeypatch.setattr(sys, "setswitchinterval", lambda seconds: None)
-    lines = cli("--correct", "run").out.splitlines()
+    lines = cli("--correct", "run", "--no-browser").out.splitlines()
     assert [line.split()[0] for line in lines] == ["Open", "Your", "learning"]
 
 
-def test_port_80_and_bad_analyses(cli):
-    cli("model=glosser", *QUIETLY)
-    editor = GlossEditor(RunWorkspace(cli.folder / "run", cli.folder))
-    editor.learner.start()
-    client = application(editor, 80, "/secret").test_client()
-
-    def post(route, **body):
-        origin = "http://127.0.0.1"
-        answer = client.post(
-            f"/secret/{route}", json=body, base_url=origin, headers={"Origin": origin}
-        )
-        return answer.status_code, answer.json
-
-    sentence = post("sentence", row=0)[1]["sentence"]
-    lines = [word["lines"] for word in sentence["words"]]
-    seen = {key: sentence[key] for key in ("id", "version", "revision")}
-    assert post("accept", lines=lines, **seen)[1]["added"] == []
-    for first, cause in (
+def test_bad_analyses_are_refused_and_a_repeated_request_does_no_harm(cli):
+    texts.write(cli.folder / "texts/a.toolbox", texts.story())
+    workspace = TextsWorkspace(cli.folder / "texts", cli.folder, None, {})
+    post, project = client_of(workspace), workspace.project
+    sentence = post("sentence", id=project.sentences[0].id)["sentence"] | {"byDoubt": True}
+    assert "was stored so already" in post("accept", **sentence)["said"]
+    for lines, cause in (
         (["a b", "x"], "not a space"),
         (["a\0", "x"], "control character"),
         (["a-b", "x"], "do not pair up"),
-        (["a", "erg"], "erg is a new label (you have ERG)"),
+        (["a", "pst"], "pst is a new label (you have PST)"),
         (["a", "x-PL"], "x-PL is one new gloss, as a is not cut"),
-        (["a", 1], "do not fit"),
+        (["a", 1], "lacks glosses"),
     ):
-        assert cause in post("accept", lines=[first, *lines[1:]], **seen)[1]["error"]
-    for text in "", "a-b", "*a":
-        assert post("preview", key=["et", "PL"], text=text, chosen=[], count=1)[0] == 400
-    assert not editor.project.history
+        words = [word("kanu", *lines), sentence["words"][1]]
+        assert cause in post("accept", **sentence | {"words": words})["error"]
+    request = {"key": ["gloss", "PL", ""], "count": 1}
+    assert all("error" in post("preview", text=text, **request) for text in ("", "a-b", "*a"))
+    assert not project.history
+
+    request |= {"text": "DU", "seal": post("preview", text="DU", **request)["seal"], "ticket": "1"}
+    assert post("apply", **request)["change"] == post("apply", **request)["change"] == 1
+    assert all("Taken back" in post("turn", number=1, isUndo=True)["said"] for _ in range(2))
+    assert len(project.history) == 2
+
+
+def test_units_spell_their_word_and_runs_follow_the_script():
+    assert units_of("tsha\u00adts", ["ts", "tsh"]) == ["tsh", "a\u00ad", "ts"]
+    assert units_of("စာ") == ["စာ"]
+    assert runs(list("אב1.5ג,Ab!"), "rtl") == [
+        ("rtl", 2),
+        ("ltr", 3),
+        ("rtl", 2),
+        ("ltr", 2),
+        ("rtl", 1),
+    ]
 
 
 def test_phrases_split_and_join_as_the_preview_says():

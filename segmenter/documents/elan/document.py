@@ -61,9 +61,11 @@ class Elan(AnnotatedDocument):
             read |= zip(own, self._sentences(tiers, text, own), strict=True)
         self.sentences = [read[each] for each in annotations]
         links = tiers.root.findall("HEADER/MEDIA_DESCRIPTOR")
-        self.recordings = [
-            p for each in links for p in media.places_of(each, Path(self.path).parent)
-        ]
+        self.recordings = {
+            place: media.origin_of(each)
+            for each in links
+            for place in media.places_of(each, Path(self.path).parent)
+        }
         for each in tiers.loose[:1]:
             gone = each.element.get("ANNOTATION_REF")
             warn(f"{self.path}: {each.id} of {each.tier.name} refers to {gone}, which is not there")

@@ -27,6 +27,12 @@ def places_of(descriptor: Element, folder: Path) -> list[Path]:
     return places
 
 
+def origin_of(descriptor: Element) -> float:
+    """The second of the recording at which the file's times begin."""
+    milliseconds = descriptor.get("TIME_ORIGIN", "")
+    return int(milliseconds) / 1000 if milliseconds.removeprefix("-").isdecimal() else 0
+
+
 def link_from_anywhere(root: Element, folder: Path) -> None:
     """For a copy of a file in that folder. The relative links stay, and so still hold if the copy
     is moved over its original."""

@@ -74,7 +74,7 @@ class FlexText(AnnotatedDocument):
         self._read_marks(phrases)
         places = (each.get("location", "").replace("\\", "/") for each in root.iter("media"))
         names = (each.rpartition("/")[2] for each in places)
-        self.recordings = [Path(self.path).parent / name for name in names if name]
+        self.recordings = {Path(self.path).parent / name: 0 for name in names if name}
         self._new_entries: list[lift.NewEntry] = []
 
     def _sentence(self, phrase: Element) -> Sentence:

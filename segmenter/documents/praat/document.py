@@ -127,7 +127,7 @@ class TextGrid(AnnotatedDocument):
         found.sort(key=lambda pair: pair[1].times or (0, 0))
         self._text_of = [number for number, _ in found]
         self.sentences = [each for _, each in found]
-        self.recordings = [Path(self.path).with_suffix(".wav")]
+        self.recordings = {Path(self.path).with_suffix(".wav"): 0}
 
     def _fill_own_tiers(self, text: _Text, sentence: Sentence, marked: MarkedParts) -> bool:
         """With what is checked. Returns whether they now hold all of the sentence."""

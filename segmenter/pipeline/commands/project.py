@@ -19,6 +19,10 @@ _ACTIONS = ("status", "history", "save", "merge", "undo", "redo", "approve")
 _SHOWN = 20
 
 
+def is_reading_key(argument: str) -> bool:
+    return argument.startswith("data.") and "=" in argument
+
+
 def reading_keys(overrides: list[str]) -> dict[str, Any]:
     """Of arguments such as `data.field=text`."""
     for override in overrides:
@@ -99,7 +103,7 @@ def _number(given: str | None) -> int | None:
 
 
 def main(arguments: list[str]) -> None:
-    keys = [each for each in arguments if each.startswith("data.") and "=" in each]
+    keys = list(filter(is_reading_key, arguments))
     parser = Parser("--project", __doc__)
     parser.add_argument("path", type=Path, help="a file or folder of texts, or a run's folder")
     parser.add_argument("action", nargs="?", default="status", choices=_ACTIONS)

@@ -1,0 +1,1 @@
+"""What the browser may ask: a module for each of the page's views."""
