@@ -55,6 +55,7 @@ BENCHMARKS = {
     "project": project.costs,
     "page": page.latency,
     "glossing": glossing.accuracy,
+    "from_nothing": glossing.from_nothing,
 }
 
 chosen = set(sys.argv[1:] or BENCHMARKS)

@@ -1,5 +1,9 @@
-"""The page on 10,000 sentences, while it learns. It needs Chromium."""
+"""The page on 20,000 sentences while it learns, in turns with release 1.2 on 10,000.
 
+It needs Chromium.
+"""
+
+import os
 import shutil
 import subprocess
 import sys
@@ -8,62 +12,89 @@ from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
 import segmenter as sg
+from benchmarks.release import ROOT, workshop
 from benchmarks.world import data_folder
 from segmenter.api.glossing import hidden
 from segmenter.documents.interlinear import record
 
-_RUN = sys.executable, str(Path(__file__).parents[1] / "run.py")
 _OFFLINE = "background-networking", "component-update", "sync", "quic"
+_GLOSSED, _PRESSES = 150, 30
 # The milliseconds from a key to the frame after its effect.
 _PRESS = """async key => {
-    const [started, where] = [performance.now(), document.getElementById("where")];
-    const before = where.textContent;
+    const where = () => document.getElementById("where").textContent;
+    const [started, before] = [performance.now(), where()];
+    const isWaiting = () => key === "Enter" && where() === before;
+    const isAsked = () => document.querySelector("[role=alert] button");
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
     do await new Promise(requestAnimationFrame);
-    while (key === "Enter" && where.textContent === before && performance.now() < started + 9000);
-    return performance.now() - started;
+    while (isWaiting() && !isAsked() && performance.now() < started + 9000);
+    return isWaiting() ? null : performance.now() - started;
 }"""
 
 
-def _train(folder: str, *keys: str) -> None:
+def _train(tree: Path, folder: Path, *keys: str) -> None:
+    data = "data=file", "data.path=text.txt"
     quiet = "hydra.run.dir=run", "tracking.uri=null", "report=false"
-    subprocess.run([*_RUN, *keys, *quiet], cwd=folder, check=True, capture_output=True)
+    command = [sys.executable, str(tree / "run.py"), *keys, *data, *quiet]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
 
 
-def _latencies(folder: str) -> str:
+def _segmenting(tree: Path, folder: Path, size: int) -> None:
+    lines = (folder.parent / "cbt.txt").read_text().splitlines()
+    (folder / "text.txt").write_text("\n".join(islice(cycle(lines), size)))
+    _train(tree, folder, "experiment=universal")
+
+
+def _glossing(tree: Path, folder: Path, size: int) -> None:
+    tsez = sg.read_sentences(data_folder() / "glossed/tsez-train.txt")
+    glossed, others = tsez[:_GLOSSED], islice(cycle(tsez[_GLOSSED:]), size - _GLOSSED)
+    path = folder / "text.txt"
+    path.write_text("".join(map(record, glossed)), "utf-8")
+    _train(tree, folder, "model=glosser")
+    # The page reads the text anew, and glosses a sentence only when it is shown.
+    unglossed = (replace(hidden(each), id="") for each in others)
+    path.write_text("".join(map(record, [*glossed, *unglossed])), "utf-8")
+
+
+def _times(address: str) -> dict[str, list[float]]:
     from playwright.sync_api import sync_playwright
 
-    command, times = [*_RUN, "--correct", "run"], {" ": [], "Enter": []}
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+    times: dict[str, list[float]] = {" ": [], "Enter": []}
+    with sync_playwright() as playwright:
+        options = [f"--disable-{name}" for name in _OFFLINE]
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=options)
+        page = browser.new_page()
+        page.goto(address)
+        page.wait_for_selector("#sentence:focus", timeout=600_000)
+        for key in [*times] * _PRESSES:
+            page.wait_for_timeout(300)
+            taken = page.evaluate(_PRESS, key)
+            if taken is not None:  # otherwise the page has asked a question
+                times[key].append(taken)
+    return times
+
+
+def _latencies(tree: Path, folder: Path) -> str:
+    command = [sys.executable, str(tree / "run.py"), "--correct", "run"]
+    options = {"cwd": folder, "env": os.environ | {"BROWSER": "true"}, "text": True}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as server:
         try:
-            with sync_playwright() as playwright:
-                page = playwright.chromium.launch(
-                    executable_path=shutil.which("chromium"),
-                    args=[f"--disable-{name}" for name in _OFFLINE],
-                ).new_page()
-                page.goto(server.stdout.readline().split()[1])
-                page.wait_for_selector("#sentence:focus", timeout=600_000)
-                for key in [*times] * 50:
-                    page.wait_for_timeout(300)
-                    times[key].append(page.evaluate(_PRESS, key))
+            times = _times(server.stdout.readline().split()[1])
         finally:
             server.kill()
-    edit, following = (f"{median(own):.0f} ms ({max(own):.0f} at worst)" for own in times.values())
-    return f"a key shows in {edit}, and the next sentence in {following} (at most 200)"
+    key, following = (
+        f"{median(each):.0f} ms ({max(each):.0f} at worst)" for each in times.values()
+    )
+    return f"a key shows in {key}, and the next sentence in {following}"
 
 
 def latency() -> Iterator[str]:
-    with TemporaryDirectory() as folder:
-        _train(folder, "experiment=universal", "data=cbt")
-        yield f"CBT: {_latencies(folder)}"
-    tsez = sg.read_sentences(data_folder() / "glossed/tsez-train.txt")
-    rest = (replace(hidden(each), id="") for each in islice(cycle(tsez[150:]), 9850))
-    with TemporaryDirectory() as folder:
-        (path := Path(folder, "text.txt")).write_text("".join(map(record, tsez[:150])), "utf-8")
-        _train(folder, "model=glosser", "data=file", "data.path=text.txt")
-        # The page reads the text anew, and glosses a sentence only when it is shown.
-        path.write_text("".join(map(record, [*tsez[:150], *rest])), "utf-8")
-        yield f"Tsez, 150 glossed: {_latencies(folder)}"
+    with workshop() as parent:
+        for task, prepare in ("segmenting", _segmenting), ("glossing", _glossing):
+            for name, tree, size in ("now", ROOT, 20_000), ("release 1.2", parent / "old", 10_000):
+                folder = parent / f"{task}-{size}"
+                folder.mkdir()
+                prepare(tree, folder, size)
+                yield f"{task}, {name}, {size:,} sentences: {_latencies(tree, folder)}"

@@ -13,7 +13,7 @@ from benchmarks.processes import peer
 from benchmarks.sweeps import cbt, seconds
 from segmenter.pipeline.data.corpora import locate
 
-_ROOT, _RELEASE = Path(__file__).parents[1], "d45c3d8"
+ROOT, _RELEASE = Path(__file__).parents[1], "d45c3d8"
 _SWEEPS = """
 import statistics, sys, segmenter as sg
 lines = open(sys.argv[1]).read().split()
@@ -25,11 +25,11 @@ for model in sg.Segmenter(), sg.Segmenter.best(
 
 
 @contextmanager
-def _workshop() -> Iterator[Path]:
+def workshop() -> Iterator[Path]:
     """A folder with the release in `old`, and CBT in `cbt.txt`."""
     with TemporaryDirectory() as name:
         archive = ["git", "archive", "--prefix=old/", _RELEASE]
-        tar = subprocess.check_output(archive, cwd=_ROOT)
+        tar = subprocess.check_output(archive, cwd=ROOT)
         subprocess.run(["tar", "-x"], input=tar, cwd=name, check=True)
         Path(name, "cbt.txt").write_text("\n".join(cbt()) + "\n")
         yield Path(name)
@@ -55,8 +55,8 @@ def _against(name: str, own: float, old: float, target: float) -> str:
 
 
 def first_run() -> Iterator[str]:
-    with _workshop() as folder:
-        trees = _ROOT, folder / "old"
+    with workshop() as folder:
+        trees = ROOT, folder / "old"
         _in_turns(folder, *(_run(tree, "experiment=tp") for tree in trees), turns=0)
         own, old = (
             _time(folder, _run(tree, "experiment=universal"), NUMBA_CACHE_DIR=f"{folder}/{k}")
@@ -66,8 +66,8 @@ def first_run() -> Iterator[str]:
 
 
 def whole_runs() -> Iterator[str]:
-    with _workshop() as folder:
-        trees, run = (_ROOT, folder / "old"), "data=cbt model.s=20 anneal=steps"
+    with workshop() as folder:
+        trees, run = (ROOT, folder / "old"), "data=cbt model.s=20 anneal=steps"
         own, old = _in_turns(folder, *(_run(tree, run) for tree in trees), turns=5)
         yield _against("100 iterations of CBT", own, old, 1)
         if dpseg := peer("dpseg"):
@@ -80,36 +80,36 @@ def whole_runs() -> Iterator[str]:
 def sweep_time() -> Iterator[str]:
     """With tracking and reports. Each sweep has a new folder, and all share one store."""
     grid = "-m anneal=steps model.gamma=0.1,0.2,0.5 model.s=1,20,1000,100000"
-    with _workshop() as folder:
+    with workshop() as folder:
         for name, data, target in (
             ("24 Brent jobs", "data=brent seed=0,1", 0.5),
             ("12 CBT jobs", "data=cbt", 0.7),
         ):
-            sweeps = (_run(tree, f"{grid} {data}") for tree in (_ROOT, folder / "old"))
+            sweeps = (_run(tree, f"{grid} {data}") for tree in (ROOT, folder / "old"))
             yield _against(name, *_in_turns(folder, *sweeps), target)
 
 
 def cut() -> Iterator[str]:
-    with _workshop() as folder:
+    with workshop() as folder:
         old, text = folder / "old", (folder / "cbt.txt").read_text()
         _time(folder, _run(old, "data=cbt hydra.run.dir=run"))
         (folder / "line.txt").write_text(text.partition("\n")[0])
         (folder / "large.txt").write_text(text * 100)
         cutting = "--cut run/model.npz"
-        commands = (_run(tree, f"{cutting} line.txt") for tree in (_ROOT, old))
+        commands = (_run(tree, f"{cutting} line.txt") for tree in (ROOT, old))
         yield _against("one line", *_in_turns(folder, *commands), 1)
-        commands = (_run(_ROOT, f"{cutting} large.txt --jobs {jobs}") for jobs in (1, 2))
+        commands = (_run(ROOT, f"{cutting} large.txt --jobs {jobs}") for jobs in (1, 2))
         one, two = _in_turns(folder, *commands, turns=1)
         yield f"100 times CBT: {two:.1f} s on two cores, {one / two:.2f} times one (at least 1.6)"
 
 
 def kernels() -> Iterator[str]:
-    with _workshop() as folder:
+    with workshop() as folder:
         command = [sys.executable, "-c", _SWEEPS, str(folder / "cbt.txt")]
         turns = [
             subprocess.check_output(command, cwd=tree).split()
             for _ in range(3)
-            for tree in (_ROOT, folder / "old")
+            for tree in (ROOT, folder / "old")
         ]
     for column, (name, target) in enumerate((("pointwise", 1), ("blocked", 1))):
         own, old = (median(float(turn[column]) for turn in turns[k::2]) for k in (0, 1))

@@ -1,10 +1,11 @@
 """Array aliases, and idioms for ragged and sparse data."""
 
+import mmap
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
 Arrays = dict[str, Array]
@@ -15,6 +16,11 @@ def offsets_of(lengths: Iterable[int] | Array) -> Array:
     if not isinstance(lengths, np.ndarray):
         lengths = np.fromiter(lengths, np.int64)
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def room_for(count: int, dtype: DTypeLike) -> Array:
+    """An array of which only the part that gets written costs memory, and only while it lives."""
+    return np.frombuffer(mmap.mmap(-1, max(count, 1) * np.dtype(dtype).itemsize), dtype)
 
 
 def positions_of(starts: Array, ends: Array) -> Array:

@@ -1,8 +1,9 @@
 """Work on several cores. Kernels release the GIL, so threads can share their arrays."""
 
+import gc
 import threading
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 _Item = TypeVar("_Item")
@@ -51,6 +52,19 @@ def in_threads(
 
 def all_at_once(tasks: Iterable[Callable[[], _Result]], jobs: int | None) -> list[_Result]:
     return in_threads(lambda task: task(), tasks, jobs)
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """For work that makes millions of small objects and no cycles. Python's searches for garbage
+    among those would take a third of its time, and hold up every other thread."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Lock:

@@ -94,8 +94,14 @@ def test_version_3_models():
     model = sg.load(V3 / "universal-run/model.npz")
     assert model.segment(expected["lines"], morphemes=True) == expected["universal"]
     assert {item.kind for _, item in model.knowledge} == {"sentence", "words", "phrase"}
+
+
+def test_a_version_3_glosser_is_trained_anew_on_all_that_it_held():
+    expected = json.loads((V3 / "expected.json").read_text("utf-8"))
     glossed = sg.load(V3 / "glosser-run/model.npz").gloss(expected["words"])
-    assert [line_of(each, "gloss") for each in glossed] == expected["glosser"]
+    # Its old weights took this unknown noun for a verb.
+    mended = [each.replace("liru-3PL", "liru-PL") for each in expected["glosser"]]
+    assert [line_of(each, "gloss") for each in glossed] == mended
 
 
 def test_version_3_runs_go_on(cli):

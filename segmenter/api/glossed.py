@@ -9,15 +9,15 @@ import numpy as np
 from segmenter.documents.labels import Morph
 from segmenter.documents.sentence import Sentence
 from segmenter.glossing import review
-from segmenter.glossing.learning import Lesson
-from segmenter.glossing.meanings import Concordance
+from segmenter.glossing.lessons import Lesson
 from segmenter.glossing.model import Glossed, GlossModel
 from segmenter.mcmc.chain import Record
 
 
 @dataclass(frozen=True)
 class Glossing:
-    """It glosses a sentence when it is first asked for it.
+    """It glosses when it is first asked to. A sentence that is asked for by its index is glossed
+    alone, unless all have been: only together do they settle the meanings of new stems.
 
     Attributes
     ----------
@@ -30,20 +30,25 @@ class Glossing:
     model: GlossModel = field(repr=False)
     given: list[Sentence] = field(repr=False)
     lessons: list[Lesson] = field(repr=False)
-    concordance: Concordance = field(repr=False)
     _done: dict[int, Glossed] = field(default_factory=dict, repr=False)
 
     def __getitem__(self, index: int) -> Glossed:
         """One `sentence`, with the `alternatives` for each of its tokens."""
+        if "_all" in vars(self):
+            return self._all[index]
         if index not in self._done:
-            self._done[index] = self.model.gloss(self.given[index], index, self.concordance)
+            self._done[index] = self.model.gloss([self.given[index]], [index])[0]
         return self._done[index]
 
     def __len__(self) -> int:
         return len(self.given)
 
     def __iter__(self) -> Iterator[Glossed]:
-        return map(self.__getitem__, range(len(self)))
+        return iter(self._all)
+
+    @cached_property
+    def _all(self) -> list[Glossed]:
+        return self.model.gloss(self.given, range(len(self)))
 
     @cached_property
     def sentences(self) -> list[Sentence]:

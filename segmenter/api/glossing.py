@@ -15,10 +15,12 @@ from segmenter.corpus.characters import is_punctuation
 from segmenter.corpus.lines import checked
 from segmenter.documents.sentence import Morpheme, Sentence, Word, as_given, identify
 from segmenter.errors import InputError, check_flag, warn
-from segmenter.glossing import chooser, review, scores
+from segmenter.glossing import chooser, features, review, scores
 from segmenter.glossing.chooser import Weights
-from segmenter.glossing.learning import OWN_BITS, Lesson, concordance_of
+from segmenter.glossing.concordance import Concordance
+from segmenter.glossing.lessons import Lesson
 from segmenter.glossing.model import Glossed, GlossModel
+from segmenter.glossing.translations import Language
 from segmenter.learning import knowledge_file
 from segmenter.learning.items import Correction, Dictionary, Item, Renaming
 from segmenter.learning.knowledge import Knowledge
@@ -32,6 +34,9 @@ _GROWTH = 1.2
 # With fewer glossed sentences than this, training is so quick that `correct` does it at once.
 _QUICK = 12
 _AFTER_ALL = 10**9  # the place of a new sentence
+LARGEST_TEXT = 10_000_000  # characters
+# Weights of another edition were for other features. They are trained anew on loading.
+_EDITION = 2
 
 
 @dataclass(kw_only=True)
@@ -63,10 +68,16 @@ class Glosser(Learning[None], Saved):
         return sentence if self.translations else replace(sentence, translation=None)
 
     def _sentences(self, given: Iterable[str | Sentence]) -> list[Sentence]:
-        sentences = []
+        sentences, size = [], 0
         for each in checked("sentences", given, "sentences"):
             text_or_sentence = each if isinstance(each, str | Sentence) else " ".join(each)
             sentences.append(self._as_read(Sentence.of(text_or_sentence)))
+            size += len(sentences[-1].text)
+            if size > LARGEST_TEXT:
+                raise InputError(
+                    f"the glosser takes at most {LARGEST_TEXT:,} characters at once: give it a "
+                    "part of the texts"
+                )
         return sentences
 
     def fit(
@@ -86,6 +97,11 @@ class Glosser(Learning[None], Saved):
         with self._lock:
             corrector = Corrector(sources)
             self._build(corrector, corrector.applied(known), None, progress)
+        if not (self.result.lessons or self.knowledge.entries()):
+            warn(
+                "no sentence is glossed yet, so words are not cut, and their glosses come from the "
+                "translations alone: gloss a few, name their tiers in data.tiers, or give a lexicon"
+            )
         return self
 
     def _build(
@@ -99,21 +115,17 @@ class Glosser(Learning[None], Saved):
         taught = [*corrected.sentences, *map(self._as_read, corrected.extra)]
         lessons = list(filter(None, map(Lesson.of, taught, range(len(taught)))))
         entries = corrected.knowledge.entries()
-        if not (lessons or entries):
-            raise InputError(
-                "no sentence is glossed yet: gloss a few, "
-                "name their tiers in data.tiers, or give a lexicon"
-            )
         if self._result is not None and corrector is self._corrector:
-            concordance = self._result.concordance
+            concordance = self._result.model.concordance
         else:
-            concordance = concordance_of(corrector.sources)
+            translations = [each.translation for each in taught if each.translation]
+            concordance = Concordance(corrector.sources, Language.of(translations))
         total = max(len(lessons), 1)
-        model = GlossModel.of(
+        model = GlossModel(
             lessons, entries, concordance, weights, lambda done: progress("learning", done, total)
         )
         progress("learning", total, total)
-        self._result = Glossing(model, corrected.sentences, lessons, concordance)
+        self._result = Glossing(model, corrected.sentences, lessons)
         self._corrector, self._extra = corrector, corrected.extra
         self._knowledge = corrected.knowledge
         self._has_learnt_since = weights is not None
@@ -128,8 +140,8 @@ class Glosser(Learning[None], Saved):
 
     def propose(self, sentence: Sentence, row: int | None = None) -> Glossed:
         """As `analyse`, for another version of the sentence that `fit` had in that row."""
-        result, place = self.result, _AFTER_ALL if row is None else row
-        return result.model.gloss(self._as_read(sentence), place, result.concordance)
+        place = _AFTER_ALL if row is None else row
+        return self.result.model.gloss([self._as_read(sentence)], [place])[0]
 
     def correct(
         self, sentences: Iterable[Sentence] = (), renamed: dict[str, str] | None = None
@@ -161,7 +173,7 @@ class Glosser(Learning[None], Saved):
         else:
             result.model.learn(added)
             lessons = result.lessons + added
-            self._result = Glossing(result.model, corrected.sentences, lessons, result.concordance)
+            self._result = Glossing(result.model, corrected.sentences, lessons)
             self._knowledge = corrected.knowledge
             self._has_learnt_since = self._has_learnt_since or bool(added)
         if self.is_outgrown and len(self.result.lessons) < _QUICK:
@@ -182,9 +194,8 @@ class Glosser(Learning[None], Saved):
 
     def analyse(self, sentences: Iterable[str | Sentence]) -> Any:
         """For each new sentence, the `sentence` filled in and its tokens' `alternatives`."""
-        given, model = self._sentences(sentences), self.result.model
-        concordance = concordance_of([*self._corrector.sources, *given])
-        return [model.gloss(each, _AFTER_ALL, concordance) for each in given]
+        given = self._sentences(sentences)
+        return self.result.model.gloss(given, [_AFTER_ALL] * len(given))
 
     def gloss(self, sentences: Iterable[str | Sentence]) -> Any:
         """New sentences, with what they lack filled in."""
@@ -237,19 +248,24 @@ class Glosser(Learning[None], Saved):
             used = np.flatnonzero(values).astype(np.int32)
             arrays[f"{name}.indices"] = used
             arrays[f"{name}.weights"] = values[used]
-        return {}, arrays
+        return {"features": _EDITION}, arrays
 
     def _restore(self, header: Header, arrays: Arrays) -> None:
-        sizes = 2**OWN_BITS, 2**chooser.CROSSED_BITS
-        weights = Weights(*(np.zeros(size, np.float32) for size in sizes))
-        for name, values in weights._asdict().items():
-            used = expect(arrays[f"{name}.indices"], np.int32, (None,), 0, len(values) - 1)
-            values[used] = expect(arrays[f"{name}.weights"], np.float32, used.shape, -1e3, 1e3)
+        weights = _weights_in(arrays) if header.get("features") == _EDITION else None
         sources = knowledge_file.unpacked(expect(arrays["sentences"], np.uint8, (None,)).tobytes())
         self._restore_knowledge(arrays)
         corrector = Corrector([each.sentence for each in sources.in_force(Correction)])
         self._build(corrector, corrector.applied(self.knowledge), weights)
         self._has_learnt_since, self._trained_on = False, len(self.result.lessons)
+
+
+def _weights_in(arrays: Arrays) -> Weights:
+    sizes = features.SIZE, 2**chooser.CROSSED_BITS
+    weights = Weights(*(np.zeros(size, np.float32) for size in sizes))
+    for name, values in weights._asdict().items():
+        used = expect(arrays[f"{name}.indices"], np.int32, (None,), 0, len(values) - 1)
+        values[used] = expect(arrays[f"{name}.weights"], np.float32, used.shape, -1e3, 1e3)
+    return weights
 
 
 def _warn_of_unpaired(sentences: Sequence[Sentence]) -> None:

@@ -11,6 +11,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from segmenter.documents.interlinear import outline, plain_letters
 from segmenter.documents.sentence import Guess, Pending, Sentence, Word, as_guessed
@@ -226,11 +227,15 @@ class _Finder:
         return [index for index in between if index not in self.taken]
 
     def _by_seal(self, number: int) -> None:
-        """The word was respelled, and its guess is as we wrote it."""
-        mark = self.marks[number]
-        unbroken = [index for index in self._gap(number) if mark.is_unbroken(self.words[index])]
-        if len(unbroken) == 1:
-            self._settle(number, unbroken[0])
+        """The word was respelled. Its guess is as we wrote it or, if it had been edited before and
+        so has no seal, its letters are still much the same."""
+        mark, gap = self.marks[number], self._gap(number)
+        fitting = [index for index in gap if mark.is_unbroken(self.words[index])]
+        if not mark.seal:
+            alike = get_close_matches(mark.letters, [self.letters[index] for index in gap], 1)
+            fitting = [index for index in gap if self.letters[index] in alike]
+        if len(fitting) == 1:
+            self._settle(number, fitting[0])
 
     def take_in(self, mark: Mark) -> bool:
         """Put a neighbour's mark on the words here that it fits. Returns whether there are any."""

@@ -1,20 +1,50 @@
-"""What the glossed words say of morphemes: their spellings, their order and their marks."""
+"""What the glossed words say of morphemes: their spellings, and their order."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Container, Iterable
+from enum import IntEnum
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from segmenter.documents.labels import STEM, Morph, class_of, is_stem, parts
-from segmenter.documents.sentence import Morpheme
-from segmenter.glossing.analogies import Analogies
-from segmenter.glossing.spelling import Letters, SoundChanges, letters_of, spelled
+from segmenter.corpus.characters import nfc
+from segmenter.documents.labels import Morph, class_of, is_stem
+from segmenter.documents.morph_types import Types, is_before_stem
+from segmenter.documents.sentence import MorphType, Word
+from segmenter.glossing.keys import ALONE, PairCounts, key_of
+from segmenter.glossing.lessons import Analysis, Entered, Lesson
+from segmenter.glossing.spelling import END, START, letters_of, spelled
 
-Analysis = tuple[Morph, ...]
 EDGE = Morph("", "\0edge")
-_DISCOUNT = 0.75
-_TAILS, _MOST_MATCHES, _MOST_ONWARD = 4, 12, 6
+_UNTYPED = Types()
+
+
+class Slot(IntEnum):
+    """Where in a word a morpheme stands."""
+
+    ANY = 0
+    EDGE = 1
+    PREFIX = 2
+    STEM = 3
+    SUFFIX = 4
+
+
+_SLOTS: dict[MorphType | None, Slot] = {
+    MorphType.PREFIX: Slot.PREFIX,
+    MorphType.STEM: Slot.STEM,
+    MorphType.SUFFIX: Slot.SUFFIX,
+}
+
+
+@lru_cache(maxsize=2**16)
+def key_of_morph(morph: Morph) -> int:
+    return key_of(f"{morph.form}\n{morph.gloss}")
+
+
+@lru_cache(maxsize=2**16)
+def key_of_class(morph: Morph) -> int:
+    return key_of(f"class {class_of(morph)}")
 
 
 def _weight(tokens: int) -> float:
@@ -22,218 +52,181 @@ def _weight(tokens: int) -> float:
     return 1 + math.log(tokens) if tokens else 0.0
 
 
+def _slots(word: Word) -> list[Slot]:
+    """Of a typed word's morphemes."""
+    slots = []
+    for index, each in enumerate(word.morphemes):
+        if each.type in _SLOTS:
+            slots.append(_SLOTS[each.type])
+        elif each.type is None:
+            slots.append(Slot.ANY)
+        elif each.place:
+            slots.append(Slot.PREFIX if each.place > 0 else Slot.SUFFIX)
+        else:
+            slots.append(Slot.PREFIX if is_before_stem(word, index) else Slot.SUFFIX)
+    return slots
+
+
+def _spellings(letters: str, analysis: Analysis, word: Word) -> tuple[str, ...]:
+    """Of each morpheme. An infix is taken out of the word, so that its stem is whole."""
+    forms = [each.form for each in analysis]
+    index = next((k for k, each in enumerate(word.morphemes) if each.place), None)
+    if index is None or forms[index].lower() not in letters[1:]:
+        return spelled(letters, tuple(forms))
+    infix = forms.pop(index).lower()
+    others = spelled(letters[0] + letters[1:].replace(infix, "", 1), tuple(forms))
+    return *others[:index], infix, *others[index:]
+
+
+class Shape(NamedTuple):
+    """What follows from a word's analysis, however often it has that.
+
+    Attributes
+    ----------
+    slot_pairs, pairs
+        Each two slots in a row, and the keys of each two morphemes and each two classes in a row.
+    infixes, copies
+        Its part of what a `Lexicon` has under those names.
+    """
+
+    spellings: tuple[str, ...]
+    slots: list[Slot]
+    slot_pairs: list[tuple[Slot, Slot]]
+    pairs: list[int]
+    infixes: list[tuple[Morph, int]]
+    copies: list[tuple[tuple[str, bool], str]]
+
+    @classmethod
+    def of(cls, letters: str, analysis: Analysis, word: Word) -> "Shape":
+        if not all(each.type for each in word.morphemes):
+            word = _UNTYPED.typed(word)
+        spellings, slots = _spellings(letters, analysis, word), _slots(word)
+        shape = cls(spellings, slots, list(pairwise((Slot.EDGE, *slots, Slot.EDGE))), [], [], [])
+        for before, after in pairwise((EDGE, *analysis, EDGE)):
+            shape.pairs.extend(map(key_of_morph, (before, after)))
+            shape.pairs.extend(map(key_of_class, (before, after)))
+        for index, (morph, morpheme) in enumerate(zip(analysis, word.morphemes, strict=True)):
+            if morpheme.place:
+                shape.infixes.append((morph, morpheme.place))
+            if slots[index] == Slot.STEM or not spellings[index]:
+                continue
+            if "".join(spellings[index + 1 :]).startswith(spellings[index]):
+                shape.copies.append(((morph.gloss, True), spellings[index]))
+            elif "".join(spellings[:index]).endswith(spellings[index]):
+                shape.copies.append(((morph.gloss, False), spellings[index]))
+        return shape
+
+
 class Lexicon:
-    """Attributes
+    """A word counts by the logarithm of how often it had an analysis.
+
+    Attributes
     ----------
     analyses
         For each word's letters, where in the text it had each analysis.
+    shapes
+        For each word's letters and analysis.
     spellings
         For each morpheme, how often it was spelled in each way.
+    followers, class_followers
+        What has stood after each morpheme and after each class, in the order in which it first did.
+    pairs
+        By their keys, the counts of two morphemes in a row, and of two classes.
+    letter_pairs
+        Of the spellings of stems, by their code points.
+    infixes
+        For each, the places that it had.
+    copies
+        For a gloss, and whether it stands first, the reduplicants that have had it.
     """
 
-    def __init__(self) -> None:
-        self.analyses = defaultdict[str, dict[Analysis, list[int]]](dict)
-        self.spellings = defaultdict[Morph, dict[str, float]](dict)
-        self.counts, self.class_counts = (
-            defaultdict[Morph, float](float),
-            defaultdict[str, float](float),
-        )
-        self.following = defaultdict[Morph, dict[Morph, float]](dict)
-        self.class_following = defaultdict[str, dict[str, float]](dict)
-        self.by_letters, self.by_form = (
-            defaultdict[str, list[Morph]](list),
-            defaultdict[str, list[Morph]](list),
-        )
-        self._scores: dict[tuple[Morph, Morph], float] = {}
-        self._onward: dict[tuple[Morph, str], list[tuple[float, Morph]]] = {}
-        self._matches: dict[str, list[tuple[Morph, float]]] = {}
+    def __init__(self, entered: Entered = ()) -> None:
+        self.analyses: dict[str, dict[Analysis, list[int]]] = {}
+        self._entered = entered
+        self.shapes: dict[tuple[str, Analysis], Shape] = {}
+        self.spellings: dict[Morph, dict[str, float]] = {}
+        self.by_letters = defaultdict[str, list[Morph]](list)
+        self.by_form = defaultdict[str, list[Morph]](list)
+        self.counts = defaultdict[Morph, float](float)
+        self.class_counts = defaultdict[int, float](float)
+        self.followers = defaultdict[Morph, dict[Morph, None]](dict)
+        self.class_followers = defaultdict[int, set[int]](set)
+        self.pairs, self.letter_pairs = PairCounts(), PairCounts()
+        self.slots = defaultdict[Morph, set[Slot]](set)
+        self.slot_pairs = Counter[tuple[Slot, Slot]]()
+        self.infixes = defaultdict[Morph, set[int]](set)
+        self.copies = defaultdict[tuple[str, bool], set[str]](set)
+        for entry, variants in entered:
+            if entry.gloss:
+                morph = Morph(nfc(entry.form), nfc(entry.gloss))
+                self.slots[morph].add(_SLOTS.get(entry.type, Slot.ANY))
+                for spelling in entry.form, *variants:
+                    self._enter(morph, letters_of(spelling), 1.0)
 
-    def add(self, letters: str, analysis: Analysis, places: list[int]) -> None:
-        own = self.analyses[letters].setdefault(analysis, [])
-        weight = _weight(len(own) + len(places)) - _weight(len(own))
-        own[:] = sorted(own + places)
-        for morph, spelling in zip(
-            analysis, spelled(letters, tuple(m.form for m in analysis)), strict=True
-        ):
-            self.enter(morph, spelling, weight)
+    def learn(self, lessons: Iterable[Lesson]) -> None:
+        places = defaultdict[tuple[str, Analysis], list[int]](list)
+        shapes: dict[tuple[str, Analysis], Shape] = {}
+        for lesson in lessons:
+            for word, analysis in zip(lesson.words, lesson.analyses, strict=True):
+                if not analysis:
+                    continue
+                key = letters_of(word.text), analysis
+                places[key].append(lesson.place)
+                if key not in shapes:
+                    shapes[key] = self.shapes.get(key) or Shape.of(*key, word)
+        for key, shape in shapes.items():
+            self._add(*key, shape, places[key])
+
+    def without(self, places: Container[int]) -> "Lexicon":
+        """As if the sentences at those places had not been glossed."""
+        other = Lexicon(self._entered)
+        for (letters, analysis), shape in self.shapes.items():
+            if kept := [each for each in self.analyses[letters][analysis] if each not in places]:
+                other._add(letters, analysis, shape, kept)
+        return other
+
+    def _add(self, letters: str, analysis: Analysis, shape: Shape, new_places: list[int]) -> None:
+        places = self.analyses.setdefault(letters, {}).setdefault(analysis, [])
+        if not places:
+            self._note_shape(letters, analysis, shape)
+        weight = _weight(len(places) + len(new_places)) - _weight(len(places))
+        places[:] = sorted(places + new_places)
+        for morph, spelling in zip(analysis, shape.spellings, strict=True):
+            self._enter(morph, spelling, weight)
         self.counts[EDGE] += weight
-        self.class_counts[EDGE.gloss] += weight
-        for before, after in pairwise((EDGE, *analysis, EDGE)):
-            pairs, classes = self.following[before], self.class_following[class_of(before)]
-            pairs[after] = pairs.get(after, 0) + weight
-            classes[class_of(after)] = classes.get(class_of(after), 0) + weight
+        self.class_counts[key_of_class(EDGE)] += weight
+        self.pairs.add_pairs(shape.pairs, weight)
 
-    def enter(self, morph: Morph, spelling: str, weight: float) -> None:
+    def _note_shape(self, letters: str, analysis: Analysis, shape: Shape) -> None:
+        self.shapes[letters, analysis] = shape
+        for before, after in pairwise((EDGE, *analysis, EDGE)):
+            self.followers[before][after] = None
+            self.class_followers[key_of_class(before)].add(key_of_class(after))
+        for pair in shape.slot_pairs:
+            self.slot_pairs[pair] += 1
+        for morph, slot in zip(analysis, shape.slots, strict=True):
+            self.slots[morph].add(slot)
+        for morph, place in shape.infixes:
+            self.infixes[morph].add(place)
+        for key, copy in shape.copies:
+            self.copies[key].add(copy)
+
+    def _enter(self, morph: Morph, spelling: str, weight: float) -> None:
         """Also for a dictionary's entry, which says nothing of order."""
-        for cache in self._scores, self._onward, self._matches:
-            cache.clear()
-        spellings = self.spellings[morph]
-        if not spellings:
+        if morph not in self.spellings:
+            self.spellings[morph] = {letters_of(morph.form): 0.0}
             self.by_form[morph.form].append(morph)
-        for each in dict.fromkeys((spelling, letters_of(morph.form))):
-            if each not in spellings:
-                spellings[each] = 0.0
-                self.by_letters[each].append(morph)
+            self.by_letters[letters_of(morph.form)].append(morph)
+        spellings = self.spellings[morph]
+        if spelling not in spellings:
+            spellings[spelling] = 0.0
+            self.by_letters[spelling].append(morph)
+        if not spellings[spelling] and is_stem(morph):
+            self._count_letters(spelling)
         spellings[spelling] += weight
         self.counts[morph] += weight
-        self.class_counts[class_of(morph)] += weight
+        self.class_counts[key_of_class(morph)] += weight
 
-    @cached_property
-    def stems(self) -> list[Morph]:
-        return list(filter(is_stem, self.spellings))
-
-    @cached_property
-    def letters(self) -> Letters:
-        return Letters(
-            spelling for stem in self.stems for spelling, n in self.spellings[stem].items() if n
-        )
-
-    @cached_property
-    def analogies(self) -> Analogies:
-        return Analogies(self.spellings)
-
-    @cached_property
-    def novelty(self) -> float:
-        """The chance that a stem is new."""
-        counts = [self.counts[stem] for stem in self.stems]
-        return min((sum(count < 1.5 for count in counts) + 1) / (sum(counts) + 2), 0.99)
-
-    @cached_property
-    def tails(self) -> list[str]:
-        """The commonest that stems have, and none."""
-        counts = Counter(parts(stem.gloss)[1] for stem in self.stems)
-        return [
-            "",
-            *(t for t, n in counts.most_common(_TAILS) if t and n > max(2, len(self.stems) / 40)),
-        ]
-
-    @cached_property
-    def _changed(self) -> dict[str, dict[Morph, float]]:
-        """Spellings that the sound changes of other morphemes would give."""
-        variants = {
-            m: sorted(own, key=lambda s: -own[s])
-            for m, own in self.spellings.items()
-            if len(m.form) > 1
-        }
-        changes, found = (
-            SoundChanges([own for own in variants.values() if len(own[0]) > 1]),
-            defaultdict[str, dict[Morph, float]](dict),
-        )
-        for morph, own in variants.items():
-            for letters, log_chance in (change for each in own[:3] for change in changes.of(each)):
-                if letters not in own:
-                    found[letters][morph] = max(log_chance, found[letters].get(morph, -math.inf))
-        return found
-
-    def matches(self, letters: str) -> list[tuple[Morph, float]]:
-        """The morphemes that may be spelled so, each with the log chance that it is."""
-        if (known := self._matches.get(letters)) is not None:
-            return known
-        found = {
-            m: chance - math.log1p(self.counts[m]) / 2
-            for m, chance in self._changed.get(letters, {}).items()
-        }
-        for morph in self.by_letters.get(letters, ()):
-            found[morph] = math.log(
-                (self.spellings[morph][letters] + 0.3) / (self.counts[morph] + 0.6)
-            )
-        for morph, score in self.analogies.of(letters) if len(letters) > 2 else ():
-            found.setdefault(morph, score)
-        likeliest = sorted(
-            found.items(), key=lambda item: -item[1] - math.log(self.counts.get(item[0], 1))
-        )
-        return self._matches.setdefault(letters, self.with_other_tails(likeliest[:_MOST_MATCHES]))
-
-    def onward(self, before: Morph, letters: str) -> list[tuple[float, Morph]]:
-        """The best of the `matches` after a morpheme, with their whole scores."""
-        if (known := self._onward.get((before, letters))) is None:
-            scored = [
-                (own + self.score(before, morph), morph) for morph, own in self.matches(letters)
-            ]
-            known = self._onward[before, letters] = sorted(scored, reverse=True)[:_MOST_ONWARD]
-        return known
-
-    def with_other_tails(self, matches: Iterable[tuple[Morph, float]]) -> list[tuple[Morph, float]]:
-        """`boat` may be `boat.[NOM]` where nothing follows it, and the reverse."""
-        found = dict(matches)
-        for morph, log_chance in list(found.items()) * (len(self.tails) > 1):
-            core, tail = parts(morph.gloss)
-            for other in self.tails if tail in self.tails and is_stem(morph) else ():
-                found.setdefault(Morph(morph.form, core + other), log_chance - 0.5)
-        return list(found.items())
-
-    def class_score(self, before: Morph, kind: str) -> float:
-        """The chance of a class after a morpheme's own."""
-        own, total = (
-            self.class_following.get(class_of(before), {}),
-            self.class_counts.get(class_of(before), 0),
-        )
-        alone = (self.class_counts.get(kind, 0) + 0.5) / (4 * self.counts.get(EDGE, 0) + 5)
-        spare = 0.3 * len(own) + 0.5
-        return (own.get(kind, 0) + spare * alone) / (total + spare)
-
-    def score(self, before: Morph, after: Morph) -> float:
-        """A bigram of morphemes that backs off to one of classes. A new stem has no form."""
-        if (known := self._scores.get((before, after))) is None:
-            kind, own = class_of(after), self.following.get(before, {})
-            share = (self.counts.get(after) or 0.5) / (self.class_counts.get(kind, 0) + 0.5)
-            if kind.startswith(STEM):
-                share = share * (1 - self.novelty) if after.form else self.novelty
-            spare, total = (
-                _DISCOUNT * len(own) + 1,
-                sum(own.values()) if before != EDGE else self.counts[EDGE],
-            )
-            lower = spare * self.class_score(before, kind) * min(share, 1)
-            known = math.log((max(own.get(after, 0) - _DISCOUNT, 0) + lower) / (total + 1))
-            self._scores[before, after] = known
-        return known
-
-    @cached_property
-    def _company(self) -> dict[str, Counter[str]]:
-        """For each class, those that follow the stems which it follows."""
-        found = defaultdict[str, Counter[str]](Counter)
-        for stem in self.stems:
-            kinds = list(dict.fromkeys(map(class_of, self.following.get(stem, ()))))
-            for first in kinds:
-                found[first].update(
-                    {second: 1 / (len(kinds) - 1) for second in kinds if second != first}
-                )
-        return found
-
-    def suits(self, stem: Morph, after: Morph) -> float:
-        """How much likelier `after` is with stems that take what this one takes, as a log."""
-        kind, usual = class_of(after), self.class_score(stem, class_of(after))
-        shares = [
-            1.0
-            if own == kind
-            else (self._company[own][kind] + 2 * usual) / (self._company[own].total() + 2)
-            for own in dict.fromkeys(map(class_of, self.following.get(stem, ())))
-        ]
-        return math.log((sum(shares) + usual / 2) / (len(shares) + 0.5) / usual)
-
-
-class Conventions:
-    """How the user marks each morpheme's boundaries, and its part of speech."""
-
-    def __init__(self) -> None:
-        self._seen = defaultdict[tuple[str, object], Counter[str]](Counter)
-
-    def add(self, morphemes: tuple[Morpheme, ...]) -> None:
-        for index, each in enumerate(morphemes):
-            morph = Morph(each.form, each.gloss or "")
-            values = {"category": each.category}
-            values |= {"lead": each.lead} if index or each.lead else {}
-            values |= {"trail": each.trail} if index < len(morphemes) - 1 or each.trail else {}
-            following = morphemes[index + 1].gloss if index < len(morphemes) - 1 else None
-            for part, value in values.items():
-                for key in (
-                    (morph, (class_of(morph), following), class_of(morph))
-                    if value is not None
-                    else ()
-                ):
-                    self._seen[part, key][str(value)] += 1
-
-    def usual(self, part: str, morph: Morph, following: str | None) -> str:
-        keys = morph, (class_of(morph), following), class_of(morph)
-        counts = next((self._seen[part, key] for key in keys if (part, key) in self._seen), None)
-        return counts.most_common(1)[0][0] if counts else ""
+    def _count_letters(self, stem: str) -> None:
+        for first, second in pairwise(map(ord, START + stem + END)):
+            self.letter_pairs.add_all((first, ALONE), (second, ALONE), 1.0)

@@ -12,10 +12,9 @@ import numpy as np
 from segmenter.arrays import Array
 from segmenter.corpus.characters import nfc
 from segmenter.documents.interlinear import joined
-from segmenter.documents.labels import Morph
 from segmenter.documents.morph_types import Types
 from segmenter.documents.sentence import Sentence
-from segmenter.glossing.learning import Lesson
+from segmenter.glossing.lessons import Lesson
 from segmenter.glossing.model import Glossed
 from segmenter.glossing.spelling import letters_of, spelled
 
@@ -66,7 +65,6 @@ def morphemes(lessons: Sequence[Lesson]) -> list[MorphemeEntry]:
         for word, analysis in zip(lesson.words, lesson.analyses, strict=True):
             if not analysis:
                 continue
-            analysis = tuple(Morph(nfc(m.form), nfc(m.gloss or "")) for m in word.morphemes)
             pieces = spelled(letters_of(word.text), tuple(each.form for each in analysis))
             has_types = all(each.type for each in word.morphemes)
             morphemes = word.morphemes if has_types else typed(word).morphemes

@@ -2,16 +2,19 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise, permutations
 from os.path import commonprefix
 
 from segmenter.corpus.characters import nfc, unpunctuated, visible
 
-_SUBSTITUTION = 1.4
+START, END = "\x02", "\x03"
+_SUBSTITUTION = 1.4  # its cost, where a letter more or less costs 1
 _LONGEST_CHANGE, _LEAST_CHANCE, _MOST_VARIANTS = 3, 0.015, 6
-_START, _END = "\x02", "\x03"
+_MOST_ALLOMORPHS, _LEAST_SWAP = 12, 0.05
+# Any last letter is taken to have been dropped this often, and each change this much less often.
+_DROPPED, _DISCOUNT = 0.3, 0.6
 
 
 @lru_cache(maxsize=2**17)
@@ -20,108 +23,132 @@ def letters_of(word: str) -> str:
     return nfc(unpunctuated("".join(visible(word).split()))).lower()
 
 
+def _edit_costs(first: str, second: str) -> list[list[float]]:
+    """Of turning each beginning of the one into each beginning of the other."""
+    costs = [list(map(float, range(len(second) + 1)))]
+    for old in first:
+        above, row = costs[-1], [costs[-1][0] + 1]
+        for k, new in enumerate(second):
+            kept = above[k] if old == new else above[k] + _SUBSTITUTION
+            row.append(min(kept, above[k + 1] + 1, row[k] + 1))
+        costs.append(row)
+    return costs
+
+
 @lru_cache(maxsize=2**17)
 def spelled(letters: str, forms: tuple[str, ...]) -> tuple[str, ...]:
     """The letters of each form, by the cheapest edits. They may be none."""
     forms = tuple(nfc(form).lower() for form in forms)
-    whole, ends = "".join(forms), list(accumulate(map(len, forms)))
-    if whole == letters or len(forms) == 1:
-        return forms if whole == letters else (letters,)
-    costs = [list(map(float, range(len(letters) + 1)))]
-    for own in whole:
-        above, row = costs[-1], [costs[-1][0] + 1]
-        for k, letter in enumerate(letters):
-            row.append(
-                min(above[k] + _SUBSTITUTION * (own != letter), above[k + 1] + 1, row[k] + 1)
-            )
-        costs.append(row)
-    places, i, k = [0] * (len(whole) + 1), len(whole), len(letters)
-    while i:
-        # A letter that is added between two forms goes with the second.
-        if k and costs[i][k] == costs[i][k - 1] + 1:
-            k -= 1
+    whole = "".join(forms)
+    if whole == letters:
+        return forms
+    if len(forms) == 1:
+        return (letters,)
+    costs, places = _edit_costs(whole, letters), [0] * (len(whole) + 1)
+    in_forms, in_word = len(whole), len(letters)
+    while in_forms:
+        cost = costs[in_forms][in_word]
+        if in_word and cost == costs[in_forms][in_word - 1] + 1:
+            in_word -= 1  # a letter that is added between two forms goes with the second
             continue
-        places[i], change = k, _SUBSTITUTION * (whole[i - 1] != letters[k - 1 : k])
-        k -= bool(k) and costs[i][k] == costs[i - 1][k - 1] + change
-        i -= 1
-    edges = [0, *(places[end] for end in ends[:-1]), len(letters)]
+        places[in_forms] = in_word
+        in_forms -= 1
+        if in_word:
+            change = 0 if whole[in_forms] == letters[in_word - 1] else _SUBSTITUTION
+            if cost == costs[in_forms][in_word - 1] + change:
+                in_word -= 1
+    edges = [0, *(places[end] for end in accumulate(map(len, forms[:-1]))), len(letters)]
     return tuple(letters[start:end] for start, end in pairwise(edges))
 
 
+def _shared_start(first: str, second: str) -> int:
+    return len(commonprefix([first, second]))  # noqa: RUF071 (these are no paths)
+
+
+@lru_cache(maxsize=2**16)
 def _change(first: str, second: str) -> tuple[str, str] | None:
     """What turns one into the other, with the edge that it touches."""
-    first, second = _START + first + _END, _START + second + _END
-    same = len(commonprefix([first, second]))  # noqa: RUF071 (no paths)
-    tail = len(commonprefix([first[same:][::-1], second[same:][::-1]]))  # noqa: RUF071
-    old, new = first[same : len(first) - tail], second[same : len(second) - tail]
-    if max(len(old), len(new)) > _LONGEST_CHANGE or same + tail < 4:
+    first, second = START + first + END, START + second + END
+    head = _shared_start(first, second)
+    tail = _shared_start(first[head:][::-1], second[head:][::-1])
+    old, new = first[head : len(first) - tail], second[head : len(second) - tail]
+    if max(len(old), len(new)) > _LONGEST_CHANGE or head + tail < 4:
         return None
     if tail == 1:
-        return old + _END, new + _END
-    before = first[same - 1] * (same == 1 or not old)
-    return before + old, before + new
+        return old + END, new + END
+    if head == 1 or not old:
+        return first[head - 1] + old, first[head - 1] + new
+    return old, new
+
+
+def _stretches(letters: str) -> list[tuple[int, str]]:
+    """Those that a change may apply to, each with its start."""
+    marked = START + letters + END
+    sizes = range(1, _LONGEST_CHANGE + 2)
+    return [(k, marked[k : k + size]) for size in sizes for k in range(len(marked) - size + 1)]
+
+
+class Alternations:
+    """Letters that take each other's places in affixes with one gloss, as in vowel harmony."""
+
+    def __init__(self, variants: Collection[Sequence[str]]) -> None:
+        seen, could = Counter[tuple[str, str]](), Counter[str]()
+        for spellings in variants:
+            could.update(set("".join(spellings)))
+            pairs = permutations(spellings[:_MOST_ALLOMORPHS], 2)
+            seen.update({swap for pair in pairs for swap in _swaps(*pair)})
+        self._by_letter: dict[str, list[tuple[str, float]]] = {}
+        for (old, new), count in sorted(seen.items()):
+            chance = (count - _DISCOUNT) / (could[old] + 2)
+            if chance > _LEAST_SWAP:
+                self._by_letter.setdefault(old, []).append((new, math.log(chance)))
+
+    def _once(self, letters: str, first: int) -> Iterator[tuple[int, str, float]]:
+        for k in range(first, len(letters)):
+            for new, log_chance in self._by_letter.get(letters[k], ()):
+                yield k, letters[:k] + new + letters[k + 1 :], log_chance
+
+    def of(self, letters: str) -> Iterator[tuple[str, float]]:
+        """With one or two letters changed, and the log chance of that."""
+        for place, once, first_chance in self._once(letters, 0):
+            yield once, first_chance
+            for _, twice, second_chance in self._once(once, place + 1) if len(letters) > 2 else ():
+                if first_chance + second_chance > math.log(_LEAST_CHANCE):
+                    yield twice, first_chance + second_chance
+
+
+def _swaps(first: str, second: str) -> list[tuple[str, str]]:
+    """The letters in which two spellings differ, if those are few."""
+    if len(first) != len(second):
+        return []
+    swaps = [(old, new) for old, new in zip(first, second, strict=True) if old != new]
+    return swaps if len(swaps) <= min(len(first) / 2, 2) else []
 
 
 class SoundChanges:
     """Those that several morphemes' variants show, each with its chance where it could apply."""
 
     def __init__(self, variants: Collection[Sequence[str]]) -> None:
-        seen = Counter(
-            change
-            for own in variants
-            for change in dict.fromkeys(
-                _change(*pair) for pair in permutations(own[:_MOST_VARIANTS], 2)
-            )
-            if change
-        )
-        seen.update({(letter + _END, _END): 0.3 for own in variants for letter in own[0][-1:]})
-        self.by_old: dict[str, list[tuple[str, float]]] = {old: [] for old, _ in seen}
-        could = Counter(
-            old for own in variants for old in {o for each in own for _, o in self._places(each)}
-        )
+        seen: dict[tuple[str, str], float] = Counter()  # type: ignore[assignment]
+        could = Counter[str]()
+        for spellings in variants:
+            pairs = permutations(spellings[:_MOST_VARIANTS], 2)
+            for change in dict.fromkeys(filter(None, (_change(*pair) for pair in pairs))):
+                seen[change] += 1
+            could.update({old for each in spellings for _, old in _stretches(each)})
+        for last in dict.fromkeys(spellings[0][-1] for spellings in variants):
+            seen[last + END, END] += _DROPPED
+        self._by_old: dict[str, list[tuple[str, float]]] = {}
         for (old, new), count in seen.items():
-            chance = (count - 0.6 * (count >= 1)) / (could[old] + 3)
+            chance = (count - _DISCOUNT if count >= 1 else count) / (could[old] + 3)
             if chance > _LEAST_CHANCE:
-                self.by_old[old].append((new, math.log(chance)))
-
-    def _places(self, letters: str) -> Iterator[tuple[int, str]]:
-        marked = _START + letters + _END
-        for start in range(len(marked)):
-            for end in range(start + 1, min(start + _LONGEST_CHANGE + 1, len(marked)) + 1):
-                if marked[start:end] in self.by_old:
-                    yield start, marked[start:end]
+                self._by_old.setdefault(old, []).append((new, math.log(chance)))
 
     def of(self, letters: str) -> Iterator[tuple[str, float]]:
         """Other spellings, with their log chances."""
-        marked = _START + letters + _END
-        for start, old in self._places(letters):
-            for new, log_chance in self.by_old[old]:
-                if len(changed := (marked[:start] + new + marked[start + len(old) :])[1:-1]) > 1:
+        marked = START + letters + END
+        for start, old in _stretches(letters):
+            for new, log_chance in self._by_old.get(old, ()):
+                changed = (marked[:start] + new + marked[start + len(old) :])[1:-1]
+                if len(changed) > 1:
                     yield changed, log_chance
-
-
-class Letters:
-    """A bigram model of how stems are spelled, for new ones."""
-
-    def __init__(self, stems: Iterable[str]) -> None:
-        self.pairs = Counter(pair for stem in stems for pair in pairwise(_START + stem + _END))
-        self.firsts, self.seconds = Counter[str](), Counter[str]()
-        for (first, second), count in self.pairs.items():
-            self.firsts[first] += count
-            self.seconds[second] += count
-        self.total = self.seconds.total()
-
-    def _log(self, first: str, second: str) -> float:
-        alone = (self.seconds[second] + 1) / (self.total + 30)
-        return math.log((self.pairs[first, second] + 10 * alone) / (self.firsts[first] + 10))
-
-    def spans(self, word: str) -> tuple[list[float], list[float]]:
-        """A span's log probability is the first at its start plus the second at its end."""
-        inner = list(accumulate(map(self._log, word, word[1:]), initial=0.0))
-        starts = [
-            self._log(_START, letter) - total for letter, total in zip(word, inner, strict=False)
-        ]
-        return starts, [
-            0.0,
-            *(self._log(letter, _END) + total for letter, total in zip(word, inner, strict=False)),
-        ]

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from segmenter import adagrad
 from segmenter.arrays import Array
 from segmenter.corpus.corpus import Corpus
 from segmenter.jit import inline, kernel, vectorised
@@ -156,14 +157,6 @@ def fill_scores(sites: Sites, weights: Weights, pieces: Array, sums: Array, scor
 
 
 @inline
-def _move(
-    weights: Array, squares: Array, index: Any, gradient: float, rate: float, patience: float
-) -> None:
-    squares[index] += gradient * gradient
-    weights[index] += rate * gradient / math.sqrt(squares[index] + patience)
-
-
-@inline
 def _teach_sites(
     sites: Sites, weights: Weights, squares: Weights, rates: Rates, piece: Array, errors: Array
 ) -> None:
@@ -176,14 +169,16 @@ def _teach_sites(
         if error != 0:
             shape, rate = shape_at(sites.kinds, site, first, last), rates.kinds
             rate *= rates.trust if shape[1] == shape[2] else 1.0
-            _move(weights.pairs, squares.pairs, (shape[1], shape[2]), error, rate, rates.patience)
-            _move(weights.shapes, squares.shapes, shape, error, rate / 4, rates.patience)
+            adagrad.step(
+                weights.pairs, squares.pairs, (shape[1], shape[2]), error, rate, rates.patience
+            )
+            adagrad.step(weights.shapes, squares.shapes, shape, error, rate / 4, rates.patience)
             total += error
             for column, cue in enumerate(sites.cues[site]):
                 gradient[column] += error * np.float32(cue)
     for column, scale in enumerate(sites.scales):
         own = (gradient[column] - total * sites.centres[column]) * scale
-        _move(
+        adagrad.step(
             weights.cues,
             squares.cues,
             column,
@@ -244,7 +239,7 @@ def _teach(
             error = wanted.spans[span] - found.spans[span]
             for trait in targets.traits[span]:
                 if trait != NO_TRAIT and abs(error) > 1e-3:
-                    _move(
+                    adagrad.step(
                         weights.traits,
                         squares.traits,
                         trait,
@@ -254,7 +249,7 @@ def _teach(
                     )
         for length in range(1, LENGTHS + 1):
             error = wanted.lengths[0, length] - found.lengths[0, length]
-            _move(
+            adagrad.step(
                 weights.lengths,
                 squares.lengths,
                 length,

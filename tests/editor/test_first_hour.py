@@ -213,10 +213,13 @@ def test_forty_unspaced_sentences_go_through_the_page_into_the_file(corpora, cli
             if token.locator(".forms, .glosses").all_text_contents() != wanted:
                 type_in(page, at, *wanted)
                 typed += 1
-        name = reference(page)
-        press(page, "Enter", re.compile(rf"{name} is stored|Nothing has been changed"))
-        if page.get_by_role("button", name="Yes").count():
+        name, question = reference(page), page.get_by_role("button", name="Yes")
+        is_stored = page.locator("#said", has_text=f" {name} is stored")
+        page.keyboard.press("Enter")
+        expect(is_stored.or_(question)).to_be_visible()
+        if question.count():
             accept(page, True)
+        expect(page.locator("#where bdi").get_by_text(f"a.txt {name}", exact=True)).to_have_count(0)
     expect(page.locator("#finished")).to_be_visible()
     save(page)
     print("typed", typed, "of", sum(len(each.all_tokens) for each in gold), "words")
