@@ -47,6 +47,7 @@ hydra:
         resume=RUN iterations=1000                     go on to 1,000 in all, even if it had finished
         repeat=MLFLOW_RUN_ID                           run it again, from its record
         --correct RUN                                  correct or gloss in the browser
+        --publish TEXTS OUT                            a dictionary, interlinear texts and CLDF
         --project TEXTS [save | merge OTHER]           your work: its state, saving and merging
         --knowledge RUN                                list what a run has been told
         --cut RUN/model.npz [FILE...]                  a filter, to standard output

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from segmenter.api.draws import to_arviz
     from segmenter.api.glossing import Glosser
     from segmenter.api.loading import load
+    from segmenter.api.publishing import format_examples, publish
     from segmenter.api.reading import read_corpus, read_lexicon, read_sentences, read_tagged
     from segmenter.api.scoring import corpus_stats, evaluate
     from segmenter.api.segmenting import Segmenter
@@ -118,8 +119,10 @@ __all__ = [
     "check_sampler",
     "corpus_stats",
     "evaluate",
+    "format_examples",
     "learn_weights",
     "load",
+    "publish",
     "read_corpus",
     "read_lexicon",
     "read_lines",
@@ -153,6 +156,7 @@ _MODULES = (
     "segmentation.baselines.puddle",
     "segmentation.baselines.transitions",
     "segmentation.grammars.method",
+    "api.publishing",
     "api.checking",
     "api.draws",
     "api.loading",

@@ -69,6 +69,12 @@ def unpunctuated(word: str) -> str:
     return word if word.isalnum() else _EDGE_MARKS.sub("", word) or word
 
 
+def direction_of(text: str) -> str:
+    """A line of Arabic may well have more Latin letters than Arabic ones."""
+    kinds = [unicodedata.bidirectional(letter) for letter in text]
+    return "rtl" if 2 * (kinds.count("R") + kinds.count("AL")) > kinds.count("L") else "ltr"
+
+
 def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 

@@ -10,6 +10,7 @@ from segmenter.documents.document import AnnotatedDocument
 from segmenter.documents.options import ReadOptions
 from segmenter.errors import InputError, warn
 
+PUBLISHED = ".published.json"  # lies in a folder that was published into
 # A format's module is imported only when it is needed.
 ANNOTATED = {
     "csv": "tables.document.Table",
@@ -74,10 +75,12 @@ def _is_database(path: Path) -> bool:
 
 
 def _users_own(top: Path, paths: list[Path]) -> list[Path]:
-    """Without hidden files, Excel's locks, and what runs, sweeps and their tracking wrote."""
+    """Without hidden files, Excel's locks, and what runs, sweeps, tracking and publishing wrote."""
 
     def is_ours(path: Path) -> bool:
-        has_record = (path / "run.json").exists() or (path / "multirun.yaml").exists()
+        has_record = any(
+            (path / name).exists() for name in ("run.json", "multirun.yaml", PUBLISHED)
+        )
         return has_record or path.name == "mlartifacts" or _is_database(path)
 
     def is_skipped(path: Path) -> bool:

@@ -44,12 +44,6 @@ def joins(units: Sequence[str]) -> list[bool]:
     return [bool(_JOINS_ON.search(first) and _JOINS_BACK.match(second)) for first, second in pairs]
 
 
-def direction_of(text: str) -> str:
-    """A line of Arabic may well have more Latin letters than Arabic ones."""
-    kinds = [unicodedata.bidirectional(letter) for letter in text]
-    return "rtl" if 2 * (kinds.count("R") + kinds.count("AL")) > kinds.count("L") else "ltr"
-
-
 def runs(units: Sequence[str], direction: str) -> list[tuple[str, int]]:
     """Stretches of one direction, each with its number of units. What has none of its own, such as
     a stop, goes with its neighbours if they agree, and else with the line."""

@@ -17,7 +17,7 @@ from werkzeug.serving import BaseWSGIServer, make_server
 from segmenter.editor.editor import Editor
 from segmenter.editor.opening import Opening
 from segmenter.editor.recordings import READY
-from segmenter.editor.routes import files, history, lexicon, lists, sentences
+from segmenter.editor.routes import files, history, lexicon, lists, publishing, sentences
 from segmenter.editor.routes.asking import Request
 from segmenter.editor.showing import View
 from segmenter.errors import InputError
@@ -31,7 +31,8 @@ _HEADERS = {
 }
 # Windows takes these from its registry, where other programs change them.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
-_ROUTES = sentences.ROUTES | lexicon.ROUTES | lists.ROUTES | history.ROUTES | files.ROUTES
+_VIEWS = sentences, lexicon, lists, history, files, publishing
+_ROUTES = {name: route for view in _VIEWS for name, route in view.ROUTES.items()}
 _REMEMBERED = 200  # answers
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from segmenter import Sentence, Word
-from segmenter.corpus.characters import is_punctuation
+from segmenter.corpus.characters import direction_of, is_punctuation
 from segmenter.documents.interlinear import own_gloss
 from segmenter.documents.sentence import Guess, Pending, as_given
 from segmenter.editor import letters
@@ -173,7 +173,7 @@ class Shower:
             "speaker": sentence.speaker,
             "heading": self.heading(sentence),
             "translation": sentence.translation or sentence.note,
-            "direction": letters.direction_of(sentence.text),
+            "direction": direction_of(sentence.text),
             "unpaired": sentence.unpaired,
             "words": [
                 self._word(*each, conflicts) for each in zip(words, found, typed, strict=True)

@@ -20,11 +20,14 @@ class Workspace(ABC):
         A trained model that finds the words, in place of one that learns.
     draft
         A file from which the segmenter goes on, once the text has been edited.
+    publishing_folder
+        What the page offers to publish into.
     """
 
     name: str
     project: Project
     draft: Path
+    publishing_folder: Path
     finds_words: bool
     is_for_glossing: bool
     word_finder: Segmenter | None = None

@@ -9,7 +9,15 @@ from importlib import import_module
 
 import segmenter
 
-_COMMANDS = ("--compile", "--correct", "--cut", "--knowledge", "--learn-weights", "--project")
+_COMMANDS = (
+    "--compile",
+    "--correct",
+    "--cut",
+    "--knowledge",
+    "--learn-weights",
+    "--project",
+    "--publish",
+)
 
 
 def main() -> None:

@@ -24,6 +24,7 @@ from segmenter.project.listing import Conflict
 from segmenter.project.merging import Merged, merge
 from segmenter.project.renaming import Relabelling
 from segmenter.project.saving import SavedFile
+from segmenter.project.statements import Statement
 from segmenter.project.store import Store
 from segmenter.project.texts import Texts, reading_keys
 from segmenter.storage import PathLike
@@ -316,6 +317,15 @@ class Project:
                     f"such as {file.left[0].label}: the project keeps it"
                 )
         return saved
+
+    @contextmanager
+    def stating(self) -> Iterator[Statement]:
+        """What is stated for publishing, to read or to change. It is not part of the API."""
+        with self.reading(afresh=False), self._changing() as ledger:
+            statement = Statement.of(ledger)
+            statement.follow(ledger.sources.values())
+            yield statement
+            statement.keep_in(ledger)
 
     def merge(self, path: PathLike) -> Merged:
         """Take in the work of another copy of the project, which stays as it is."""

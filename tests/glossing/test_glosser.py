@@ -153,7 +153,7 @@ def test_text_without_spaces_follows_the_segmenter(cli):
 def test_a_run_with_no_gloss_says_so_and_proposes_what_it_can(cli):
     written(cli.folder, "\\t malu\n\\l The goats.\n")
     run = cli("model=glosser", "data=file", "data.path=own.txt")
-    assert "no sentence is glossed yet" in run.out and "*goat" in run.text("glossed.txt")
+    assert "no sentence is glossed yet" in run.err and "*goat" in run.text("glossed.toolbox")
 
 
 def test_a_hyphen_in_its_own_column_stays_and_is_never_guessed(cli):

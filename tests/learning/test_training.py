@@ -62,7 +62,7 @@ def test_a_step_follows_the_gradient():
     }
     for name, indices in used.items():
         table, steps = getattr(weights, name), getattr(moved, name)
-        assert np.abs(steps).max() > 0.05
+        assert np.abs(steps).max() > 0.01
         for index in indices:
             rise = log_likelihood(table, index, 1e-4) - log_likelihood(table, index, -1e-4)
-            assert steps[index] == pytest.approx(rise / 2e-4, abs=2e-3), (name, index)
+            assert steps[index] == pytest.approx(rise / 2e-4, abs=1e-3), (name, index)

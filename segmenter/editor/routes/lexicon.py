@@ -1,11 +1,11 @@
 """Looking up words, morphemes and glosses, and changing one everywhere."""
 
+from segmenter.corpus.characters import direction_of
 from segmenter.documents.sentence import as_given
 from segmenter.editor import everywhere
 from segmenter.editor.editor import Editor
 from segmenter.editor.everywhere import Proposal
 from segmenter.editor.index import WHOLE_LINE, WORD, Index, Key, Place
-from segmenter.editor.letters import direction_of
 from segmenter.editor.routes.asking import Request, Route
 from segmenter.editor.showing import View
 from segmenter.editor.typed import lines_of

@@ -49,6 +49,7 @@ class _Exporting(Workspace):
 
     def __init__(self, path: Path, scratch: Path) -> None:
         self.path, self.name, self.draft = path, path.name, scratch / DRAFT
+        self.publishing_folder = path.with_name(f"{path.stem}-published")
 
     @abstractmethod
     def _job(self, folder: Path, is_glossed: bool) -> Job: ...

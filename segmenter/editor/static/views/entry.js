@@ -4,6 +4,7 @@ import { useAnswer } from "../requests.js";
 import { state } from "../state.js";
 import { store } from "../storing.js";
 import { html, useState } from "../vendor/htm-preact.js";
+import { Copying } from "./copying.js";
 import { Changes, counted, FIRST, More, Reference, Waiting } from "./parts.js";
 
 const watched = () => `${state.status.stamp} ${state.status.learnt}`;
@@ -24,6 +25,7 @@ function Concordance({ entry, propose }) {
   return html`
     <p id="suggestions" class="row">${answer.neighbours.map(pair)}</p>
     <p id="effect">${counted(answer.total, "time")}, in ${counted(answer.sentences, "sentence")}.</p>
+    <${Copying} ids=${answer.lines.map(({ id }) => id)} what="the lines below" />
     <ul id="lines" class="lines">${answer.lines.map(line)}</ul>
     <${More} count=${count} total=${answer.total} setCount=${setCount} />`;
 }

@@ -4,7 +4,7 @@ import { useAnswer } from "../requests.js";
 import { state } from "../state.js";
 import { store } from "../storing.js";
 import { html, useState } from "../vendor/htm-preact.js";
-import { Changes, counted, FIRST, More, Waiting } from "./parts.js";
+import { Changes, counted, FIRST, More, Notes, Waiting } from "./parts.js";
 
 function Saving() {
   const [count, setCount] = useState(FIRST);
@@ -55,7 +55,7 @@ function merge(event) {
 
 export function Files() {
   return html`
-    ${state.notes.length > 0 && html`<ul id="notes" class="card">${state.notes.map((note) => html`<li><bdi>${note}</bdi></li>`)}</ul>`}
+    <${Notes} />
     <section class="card"><h2>Your own files</h2><${Saving} /></section>
     <section class="card"><h2>Copies with guesses</h2><${Copies} /></section>
     <section class="card">

@@ -8,6 +8,7 @@ import { History } from "./history.js";
 import { Lexicon } from "./lexicon.js";
 import { Lists } from "./lists.js";
 import { Progress } from "./progress.js";
+import { Publishing } from "./publishing.js";
 import { Setup } from "./setup.js";
 import { Texts } from "./texts.js";
 import { Work } from "./work.js";
@@ -19,6 +20,7 @@ const VIEWS = {
   lists: ["To check", Lists],
   history: ["History", History],
   files: ["Save and share", Files],
+  publishing: ["Publish", Publishing],
 };
 const SILENT =
   "The program does not answer. If it has stopped, start it again and open its new address.";

@@ -1,5 +1,6 @@
 // Small pieces that several views use.
 
+import { state } from "../state.js";
 import { html } from "../vendor/htm-preact.js";
 import { goTo } from "../work/moving.js";
 
@@ -26,6 +27,13 @@ export function More({ count, total, setCount }) {
 
 export function Waiting({ error }) {
   return html`<p class=${error ? "warning" : "note"}>${error ?? "One moment…"}</p>`;
+}
+
+// What the server had to add to its last answer.
+export function Notes() {
+  if (!state.notes.length) return null;
+  const item = (note) => html`<li><bdi>${note}</bdi></li>`;
+  return html`<ul id="notes" class="card">${state.notes.map(item)}</ul>`;
 }
 
 // Sentences as they are, and as they would be.

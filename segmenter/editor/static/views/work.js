@@ -7,6 +7,7 @@ import { play } from "../work/audio.js";
 import { acceptWord } from "../work/deciding.js";
 import { choose, currentWord, dropTyping, isChosen } from "../work/editing.js";
 import { lastUnits } from "../work/words.js";
+import { Copying } from "./copying.js";
 import { Fields } from "./fields.js";
 import { Interlinear, Legend, STATES, stateOf } from "./interlinear.js";
 import { Letters } from "./letters.js";
@@ -119,6 +120,7 @@ function Sentence({ sentence }) {
       <${Notices} sentence=${sentence} />
     </div>
     <${Analysis} word=${sentence.words[currentWord()]} />
+    <${Copying} ids=${[sentence.id]} what="this sentence" />
     <${Legend} />
     <${Keys} />`;
 }
