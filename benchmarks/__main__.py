@@ -41,6 +41,7 @@ BENCHMARKS = {
     "trigram": sweeps.trigram,
     "apply": applying.corpus,
     "short_strings": applying.short_strings,
+    "search": applying.search,
     "model_size": applying.model_size,
     "world": world.table,
     "new_text": world.new_text,

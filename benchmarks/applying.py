@@ -3,6 +3,8 @@
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.resources import files
+from itertools import accumulate, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,9 +12,10 @@ import numpy as np
 
 import segmenter as sg
 from benchmarks.corrections import chinese
+from benchmarks.learner import thai
 from benchmarks.processes import enlarged, on_one_core
 from benchmarks.sweeps import cbt, seconds
-from benchmarks.world import trained_sentencepiece, unspaced
+from benchmarks.world import token_f, trained_sentencepiece, unspaced
 
 
 def _fastest(*tasks: Callable[[], object]) -> list[float]:
@@ -41,18 +44,46 @@ def corpus() -> Iterator[str]:
 
 
 def short_strings() -> Iterator[str]:
+    """With 200 corrections, and jieba's own dictionary for a word list."""
     import jieba
 
     warnings.simplefilter("ignore")
-    lines = unspaced(chinese())
-    held_out = "".join(lines[::5])
-    strings = [held_out[start : start + 30] for start in range(0, len(held_out) - 30, 30)]
-    model = sg.Segmenter.universal().fit([line for k, line in enumerate(lines) if k % 5])
-    own, other = _fastest(lambda: [*map(model, strings)], lambda: [*map(jieba.lcut, strings)])
-    yield (
-        f"30 characters of new Chinese: {1e6 * own / len(strings):.0f} µs, {other / own:.2f} of "
-        "jieba's speed (at least 1)"
-    )
+    gold = [line for k, line in enumerate(chinese()) if k % 10]
+    words = [entry.split()[0] for entry in sg.read_lines(str(files("jieba") / "dict.txt"))]
+    model = sg.Segmenter.universal().fit(unspaced(gold), supervised=gold[:200], words=words)
+    held_out = "".join(unspaced(chinese()[::10]))
+    for size, target in (4, ""), (12, " (at least 1)"), (30, " (at least 2)"):
+        strings = [held_out[start : start + size] for start in range(0, len(held_out) - size, size)]
+        own, other = _fastest(*(partial(_each, cut, strings) for cut in (model, jieba.lcut)))
+        yield (
+            f"{size} characters of new Chinese: {1e6 * own / len(strings):.0f} µs, "
+            f"{other / own:.2f} of jieba's speed{target}"
+        )
+
+
+def _each(cut: Callable[[str], list[str]], strings: list[str]) -> list[list[str]]:
+    return list(map(cut, strings))
+
+
+def search() -> Iterator[str]:
+    """Trained on a treebank."""
+    warnings.simplefilter("ignore")
+    most_of_chinese = [line for k, line in enumerate(chinese()) if k % 10]
+    for name, train, test in (
+        ("Chinese", most_of_chinese, chinese()[::10]),
+        ("Thai", thai("train"), thai("test")),
+    ):
+        model, lines = sg.Segmenter.universal().fit([], supervised=train), unspaced(test)
+        found, hits, total = model.tokenize(lines, search=True), 0, 0
+        for tokens, gold in zip(found, test, strict=True):
+            spans = set(pairwise(accumulate(map(len, gold.split()), initial=0)))
+            hits += len(spans & {(token.start, token.end) for token in tokens})
+            total += len(spans)
+        growth = sum(map(len, found)) / sum(map(len, model.tokenize(lines)))
+        yield (
+            f"{name}: {100 * hits / total:.2f}% of the gold words (at least 99), in {growth:.2f} "
+            f"times the tokens (at most 2); token F {token_f(model.segment(lines), test):.2f}"
+        )
 
 
 def model_size() -> Iterator[str]:

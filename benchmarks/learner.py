@@ -17,7 +17,7 @@ from benchmarks.sweeps import seconds
 from benchmarks.world import corpora, data_folder, token_f, unspaced
 
 
-def _thai(part: str) -> list[str]:
+def thai(part: str) -> list[str]:
     return sg.read_corpus(data_folder() / f"ud/th_tud-{part}.conllu")[1]
 
 
@@ -39,7 +39,7 @@ def _character_crf(gold: list[str], path: str) -> None:
 
 def treebank() -> Iterator[str]:
     warnings.simplefilter("ignore")
-    train, test, model = _thai("train"), _thai("test"), sg.Segmenter.universal()
+    train, test, model = thai("train"), thai("test"), sg.Segmenter.universal()
     model.fit([], supervised=train[:50]).segment(["a"])
     with TemporaryDirectory() as folder:
         own = seconds(lambda: model.fit([], supervised=train).save(Path(folder, "model.npz")))
@@ -98,6 +98,6 @@ def effects() -> Iterator[str]:
         values = {name: row[key] for name, row in rows.items()}
         worst = min(values, key=values.get)
         yield f"{key}: {fmean(values.values()):+.2f}, at worst {values[worst]:+.2f} ({worst})"
-    words, test = dict.fromkeys(" ".join(_thai("train")).split(), 1), _thai("test")
+    words, test = dict.fromkeys(" ".join(thai("train")).split(), 1), thai("test")
     found = sg.Segmenter.universal().fit(unspaced(test), words=words).result.lines
     yield f"Thai with its training words as a list: {token_f(found, test):.1f} (at least 86)"

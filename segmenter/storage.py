@@ -3,13 +3,15 @@
 import json
 import math
 import os
+import sys
+import time
 import uuid
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import numpy as np
 
@@ -24,6 +26,27 @@ VERSIONS = {"model": 3, "checkpoint": 3, "weights": 1, "draft": 2, "knowledge": 
 _MOST_GROWTH = 100
 # As a lower bound, it asks for a positive number.
 TINY = math.ulp(0)
+_PATIENCE_SECONDS = 3.0
+_Result = TypeVar("_Result")
+
+
+def patiently(action: Callable[..., _Result], *arguments: Any) -> _Result:
+    """Windows refuses to replace a file while it is read, and to read one while it is replaced."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while sys.platform == "win32" and time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return action(*arguments)
+        time.sleep(0.002)
+    return action(*arguments)
+
+
+def check_closed(paths: Iterable[Path]) -> None:
+    """Windows can neither replace a file that Excel has open, nor give it its own name again."""
+    for path in filter(Path.is_file, paths) if sys.platform == "win32" else ():
+        try:
+            patiently(path.replace, path)
+        except PermissionError:
+            raise InputError(f"close {path.name}: another program has {path} open") from None
 
 
 @contextmanager
@@ -35,7 +58,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
         yield partial
         with partial.open("rb+") as file:
             os.fsync(file.fileno())
-        partial.replace(path)
+        patiently(partial.replace, path)
     finally:
         partial.unlink(missing_ok=True)
 

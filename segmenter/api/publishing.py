@@ -8,7 +8,7 @@ from segmenter.documents.sentence import Sentence
 from segmenter.errors import InputError, check_choice, warn
 from segmenter.project.project import Project
 from segmenter.publishing import latex, plain, web
-from segmenter.publishing.about import LATEX_STYLES, STATED, About
+from segmenter.publishing.about import FACTS, LATEX_STYLES, About
 from segmenter.publishing.examples import examples_of, one_line
 from segmenter.publishing.folder import Folder
 from segmenter.publishing.publication import Published, meanings_in, write_all
@@ -35,7 +35,7 @@ def _names(given: str | Iterable[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(given)
 
 
-def state(
+def remember(
     project: Project,
     leave_out: str | Iterable[str] = (),
     put_back: str | Iterable[str] = (),
@@ -44,14 +44,14 @@ def state(
 ) -> About:
     """Add to what the project remembers. A fact that is empty is forgotten."""
     for name, value in facts.items():
-        check_choice("a fact", name, STATED)
+        check_choice("a fact", name, FACTS)
         if not isinstance(value, str):
             raise InputError(f"{name} must be text, not {value!r}")
-    with project.reading() as ledger, project.stating() as statement:
+    with project.statement() as statement:
         for name in _names(put_back):
             statement.put_back(name)
         for name in _names(leave_out):
-            statement.leave_out(name, list(ledger.sources.values()))
+            statement.leave_out(name)
         stated = dict(statement.facts)
         stated.update({name: one_line(value) for name, value in facts.items()})
         added = {label.upper(): one_line(text) for label, text in (meanings or {}).items()}
@@ -60,11 +60,11 @@ def state(
         return About(**statement.facts)
 
 
-def public_sentences(project: Project) -> list[Sentence]:
-    with project.reading(afresh=False):
-        sentences = project.sentences
-        with project.stating() as statement:
-            left_out = statement.left_out
+def _public_sentences(project: Project) -> list[Sentence]:
+    """They are fetched first, so that none is newer than the list of those left out."""
+    sentences = project.sentences
+    with project.statement() as statement:
+        left_out = statement.left_out()
     return [each for each in sentences if each.id not in left_out]
 
 
@@ -80,6 +80,8 @@ def _with_guesses(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 def _check_apart(project: Project, out: Path) -> None:
     folder = out.resolve()
+    if folder.is_relative_to(project.store.parent.resolve()):
+        raise InputError(f"{out} is where the project keeps your work: publish into another folder")
     for name in project.files:
         if (project.root / name).resolve().is_relative_to(folder):
             raise InputError(f"{out} holds your texts, such as {name}: publish into another folder")
@@ -90,11 +92,10 @@ def _warn_of(published: Published, about: About) -> None:
         names = " and ".join(published.lacking)
         warn(f"{names} cannot be written without the extra publish: pip install '.[publish]'")
     for path in published.edited:
-        if path.suffix != ".csv":
-            warn(
-                f"you have edited {path}, so it stays as it is, with anything in it that you have "
-                "left out since"
-            )
+        warn(
+            f"you have edited {path}, so it stays as it is, and still contains anything that you "
+            "have left out since"
+        )
     if unstated := [
         name for name in ("language", "authors", "licence") if not getattr(about, name)
     ]:
@@ -121,12 +122,16 @@ def publish(
         project = Project(project)
     folder = Folder(Path(out).expanduser())
     _check_apart(project, folder.path)
-    about = state(project, leave_out, put_back, meanings_in(folder) | dict(meanings or {}), **facts)
-    sentences = public_sentences(project)
+    about = remember(
+        project, leave_out, put_back, meanings_in(folder) | dict(meanings or {}), **facts
+    )
+    sentences = _public_sentences(project)
     if not sentences:
         raise InputError("there is no sentence to publish, or all of them are left out")
     if guesses:
         sentences = _with_guesses(sentences)
     published = write_all(folder, examples_of(sentences, guesses), about)
+    with project.statement() as statement:
+        statement.folder = str(folder.path.absolute())
     _warn_of(published, about)
     return published

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 from typing import Any, ClassVar, overload
 
 from segmenter.api.components import Proposal, as_sentences
@@ -20,9 +21,11 @@ from segmenter.api.notebook import ShownSegmentation, observers
 from segmenter.api.scoring import spaced, warn_of_spaces
 from segmenter.api.tokenizers import SpacyTokenizer
 from segmenter.arrays import Array, Arrays
+from segmenter.corpus.characters import nfc
 from segmenter.corpus.lines import SHORT_LINE, Line, blocks, check_separator, checked
 from segmenter.corpus.rules import TextRules
-from segmenter.corpus.text import Text
+from segmenter.corpus.scripts import mixes_scripts
+from segmenter.corpus.text import Text, Token
 from segmenter.corpus.units import Known
 from segmenter.documents.marks import Notation, Segmented
 from segmenter.documents.sentence import Sentence
@@ -51,6 +54,8 @@ from segmenter.stages.levels import AtSpaces, MorphemeStage, WordStage, has_its_
 from segmenter.stages.old_checkpoints import as_it_began
 from segmenter.stages.relearning import as_text, relearned, warn_of_lasting, with_list
 from segmenter.stages.scoring import Gold, gold_levels
+from segmenter.stages.searching import search_tokens
+from segmenter.stages.short_texts import ShortTexts
 from segmenter.stages.trained import TrainedStages
 from segmenter.storage import Header, PathLike
 
@@ -101,6 +106,8 @@ class Segmenter(Learning[Changes], Estimator):
         self._analysis: Analysis | None = None
         self._state: TrainedStages | None = None
         self._prepared: tuple[TrainedStages, object, Known] | None = None
+        self._spelled: tuple[Knowledge, set[str]] | None = None
+        self._short_texts: tuple[Known, ShortTexts] | None = None
         self._loaded: tuple[TrainedStages, Knowledge] | None = None
         self._notation = Notation((), self.morphemes, self.output_separator)
 
@@ -151,9 +158,27 @@ class Segmenter(Learning[Changes], Estimator):
         """The trained model, and its alphabet under the rules: prepared until either changes."""
         trained, settings, own = self._trained, self._rule_settings, self._prepared
         if own is None or own[0] is not trained or own[1] != settings:
-            known = Known(trained.words.alphabet, self._own_rules.completed(trained.implied))
+            rules = self._own_rules.completed(trained.implied)
+            if "foreign" in rules.rules:  # which would tear a word such as T恤
+                mixed = filter(mixes_scripts, dict.fromkeys(self._corrected_words()))
+                rules = replace(rules, whole=(*rules.whole, *mixed))
+            known = Known(trained.words.alphabet, rules)
             own = self._prepared = trained, deepcopy(settings), known
         return trained, own[2]
+
+    def _corrected_words(self) -> list[str]:
+        sentences = (each.sentence for each in self.knowledge.corrections())
+        return [word.text for sentence in sentences for word in sentence.all_tokens]
+
+    def _users_words(self) -> set[str]:
+        """Those of the corrections and the lists, in small letters."""
+        known = self.knowledge
+        if self._spelled is None or self._spelled[0] is not known:
+            words = self._corrected_words()
+            for each in known.in_force(WordList):
+                words += compress(map("".join, each.words), each.counts)
+            self._spelled = known, {nfc(word).casefold() for word in words}
+        return self._spelled[1]
 
     @property
     def text_rules(self) -> TextRules:
@@ -398,12 +423,17 @@ class Segmenter(Learning[Changes], Estimator):
             lambda _, text, found: writing.marked_lines(text, found, level, mark),
         )
 
-    def tokenize(self, lines: Iterable[Line]) -> Any:
-        """As `segment`, but each line gives its tokens, with their `text`, `start` and `end`."""
+    def tokenize(self, lines: Iterable[Line], *, search: bool = False) -> Any:
+        """As `segment`, but each line gives its tokens, with their `text`, `start` and `end`. For a
+        `search` index, the likely words within and across those are added."""
         symbols = self.spaces == "symbol"
-        return self._apply(
-            lines, False, lambda _, text, found: text.tokens(found["words"], symbols)
-        )
+
+        def tokens(_: object, text: Text, found: dict[str, Array]) -> list[list[Token]]:
+            if search:
+                return search_tokens(text, found["words"], self._trained.words, symbols)
+            return text.tokens(found["words"], symbols)
+
+        return self._apply(lines, False, tokens)
 
     def transform(self, lines: Iterable[Line]) -> list[list[str]]:
         """The words of each line."""
@@ -412,14 +442,20 @@ class Segmenter(Learning[Changes], Estimator):
             self._apply(lines, False, lambda _, text, found: text.words(found["words"], symbols))
         )
 
-    def __call__(self, text: str) -> list[str]:
-        """The words of one text."""
+    def __call__(self, text: str, *, search: bool = False) -> list[str]:
+        """The words of one text. `search` is as for `tokenize`."""
+        if search:
+            return [token.text for token in self.tokenize([text], search=True)[0]]
         if type(text) is not str or len(text) > SHORT_LINE:
             return self.transform([text])[0]
         trained, known = self._ready()
+        if self._short_texts is None or self._short_texts[0] is not known:
+            self._short_texts = known, ShortTexts(trained, known)
+        if words := self._short_texts[1].words(text):
+            return words
         parsed = Text.continuing([text], known)
         _warn_of_strangers(trained, parsed)
-        labels = trained.labels(parsed, known.rules, False)["words"]
+        labels = trained.labels(parsed, known.rules, False, self._users_words)["words"]
         return parsed.words(labels, self.spaces == "symbol")[0]
 
     def alternatives(self, text: Line, count: int = 5) -> list[tuple[list[str], float]]:
@@ -459,7 +495,8 @@ class Segmenter(Learning[Changes], Estimator):
                 text = Text.continuing(own, known)
                 if number == 0:
                     _warn_of_strangers(trained, text)
-                yield from write(block, text, trained.labels(text, known.rules, all_levels))
+                found = trained.labels(text, known.rules, all_levels, self._users_words)
+                yield from write(block, text, found)
 
         return like_input(lines, results())
 

@@ -23,7 +23,7 @@ HOST_SHARE = 0.1
 _PATTERN_SECONDS = 10.0
 # As plain numbers, since an operation on flags costs more than a short text's other rules.
 _SPACED, _DIGIT, _MARK = Trait.SPACED.value, Trait.DIGIT.value, Trait.MARK.value
-_DOT_OR_LISTED = (Trait.DOT | Trait.LISTED).value
+_LISTED, _DOT_OR_LISTED = Trait.LISTED.value, (Trait.DOT | Trait.LISTED).value
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 
 
@@ -84,18 +84,22 @@ class TextRules:
         `gaps` flags the boundaries that the text itself marks, and each sentence ends at one.
         """
         known, traits = np.empty(len(units), np.uint8), inventory.traits
-        present = neighbours.first_rules(units, traits, *self._first_rules, known)
+        present = neighbours.first_rules(units, traits, *self.first_rules, known)
+        lettered = None
         if wanted := present & self._searched:
             lettered = Written(inventory, units, gaps, offsets, True)
             if wanted & _SPACED:
                 lettered.isolate(known, self._foreign(lettered.text))
         if present & _DIGIT and "foreign" in self.rules:
             neighbours.free_measures(units, traits, known)
-        if wanted & _DIGIT:
+        if lettered and wanted & _DIGIT:
             lettered.join(known, (m.span() for m in scripts.NUMBER.finditer(lettered.text)))
         urls = "urls" in self.rules and present & _DOT_OR_LISTED
         if urls or self.patterns or self.whole:
-            written = Written(inventory, units, gaps, offsets, False)
+            if lettered and not present & _LISTED:
+                written = lettered
+            else:
+                written = Written(inventory, units, gaps, offsets, False)
             if urls:
                 written.isolate(known, (m.span() for m in scripts.ADDRESS.finditer(written.text)))
             for pattern in self.patterns:
@@ -107,6 +111,18 @@ class TextRules:
         known[gaps] = BREAK
         return known
 
+    def needs_more_rules(self, text: str, present: int) -> bool:
+        """Whether `constraints` may go beyond the first rules, for a text with those traits."""
+        if self.patterns or present & (_SPACED | _DIGIT | _MARK | _DOT_OR_LISTED):
+            return True
+        return bool(self.whole) and not self._whole_firsts.isdisjoint(text)
+
+    @cached_property
+    def _whole_firsts(self) -> frozenset[str]:
+        narrow = self._whole_index[1]
+        wide = (chr(code) for code, other in _NARROW.items() if chr(other) in narrow)
+        return frozenset([*narrow, *wide])
+
     def is_unit(self, piece: str) -> bool:
         """Whether a piece of text that is no space can be seen, and so is a unit."""
         return bool(piece.strip(JOINERS + ZERO_WIDTH_SPACE))
@@ -116,7 +132,8 @@ class TextRules:
         known[:-1][traits[1:] & _MARK != 0] = JOIN
 
     @cached_property
-    def _first_rules(self) -> tuple[int, int, bool, bool]:
+    def first_rules(self) -> tuple[int, int, bool, bool]:
+        """The arguments of the kernel of that name."""
         set_apart, held = self._punctuation_traits() if self.punctuation else (0, 0)
         return int(set_apart), int(held), "syllables" in self.rules, "numbers" in self.rules
 
@@ -142,6 +159,8 @@ class TextRules:
 
     def _whole_words(self, text: str) -> Iterable[tuple[int, int]]:
         (words, lengths), end = self._whole_index, 0
+        if lengths.keys().isdisjoint(text):
+            return
         for start, first in enumerate(text):
             if first in lengths and start >= end:
                 for length in lengths[first]:

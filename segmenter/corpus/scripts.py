@@ -22,6 +22,9 @@ class Trait(IntFlag):
     SPACED = auto()  # has a letter of a script with spaces
     DOT = auto()  # has what every address has
     LISTED = auto()  # is one of data.letters
+    UNSPACED = auto()  # is a letter of a script without spaces
+    EMOJI = auto()
+    SIGN = auto()  # such as # or +
 
 
 def _pattern(source: str) -> regex.Pattern[str]:
@@ -56,6 +59,9 @@ _TRAITS = {
     Trait.TSHEG: r"[\u0f0b\u0f0c]",
     Trait.SPACED: f".*{_SPACED}",
     Trait.DOT: r".*[.:]",
+    Trait.UNSPACED: rf"[\p{{L}}&&[{_UNSPACED}]]",
+    Trait.EMOJI: r"[\p{Extended_Pictographic}\p{Regional_Indicator}] | .*\u20e3",
+    Trait.SIGN: r"[[\p{Sm}\p{Sc}\p{So}\#@&*＃＠]--[\p{Tibetan}]]",
 }
 _TRAIT_PATTERNS = {trait: _pattern(source) for trait, source in _TRAITS.items()}
 
@@ -85,6 +91,11 @@ ADDRESS = _pattern(
 @lru_cache(maxsize=100_000)
 def traits(unit: str) -> int:
     return sum(trait for trait, pattern in _TRAIT_PATTERNS.items() if pattern.match(unit))
+
+
+def mixes_scripts(word: str) -> bool:
+    """Whether it has letters of a script with spaces, and of one without."""
+    return bool(_UNSPACED_LETTER.search(word) and FOREIGN.search(word))
 
 
 def unspaced_share(lines: Sequence[str]) -> float:

@@ -64,6 +64,8 @@ class Text:
         Where in its line a separator after each unit goes, or 0 if none is needed there.
     gaps : (n,) bool
         Whether the text itself marks a boundary after each unit.
+    traits
+        Of each unit of the corpus's alphabet.
     """
 
     lines: list[str]
@@ -71,6 +73,7 @@ class Text:
     rows: Array
     cuts: Array
     gaps: Array
+    traits: Array
 
     @classmethod
     def parse(cls, lines: Sequence[Line], rules: TextRules, known: Sequence[str] = ()) -> "Text":
@@ -86,10 +89,10 @@ class Text:
         else:
             parts = list(blocks(lines))
             found = _joined([parse_block(part, alphabet) for part in parts], [*map(len, parts)])
-        spellings = alphabet.inventory().spellings
-        corpus = Corpus(found.units, found.offsets, found.constraints, spellings)
+        inventory = alphabet.inventory()
+        corpus = Corpus(found.units, found.offsets, found.constraints, inventory.spellings)
         written = [line if type(line) is str else "".join(line) for line in lines]
-        return cls(written, corpus, found.rows, found.cuts, found.gaps)
+        return cls(written, corpus, found.rows, found.cuts, found.gaps, inventory.traits)
 
     def sentences(self) -> Iterator[tuple[int, int, int]]:
         """Each sentence's line, first unit and end."""

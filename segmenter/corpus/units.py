@@ -24,7 +24,7 @@ from segmenter.errors import InputError
 from segmenter.jit import kernel
 
 _WHITESPACE = re.compile(r"\s")
-_GAP, _LINE_END, _UNSEEN_GAP, _JOINER, _NEW = -1, -2, -3, -4, -5
+GAP, _LINE_END, _UNSEEN_GAP, _JOINER, _NEW = -1, -2, -3, -4, -5
 _EACH_ONE = np.zeros(0, np.int32)
 
 
@@ -64,7 +64,7 @@ class Alphabet(dict[str, int]):
 
     def __missing__(self, piece: str) -> int:
         if not piece.strip():
-            self[piece] = _GAP
+            self[piece] = GAP
         elif self.known.rules.is_unit(piece):
             self[piece] = self.id_of(nfc(piece))
         else:
@@ -168,7 +168,7 @@ def parse_block(lines: Sequence[Line], alphabet: Alphabet) -> Units:
 def _spaces_to_symbols(ids: Array, alphabet: Alphabet) -> None:
     seen = np.flatnonzero(ids > _UNSEEN_GAP)
     is_unit = ids[seen] >= 0
-    inner = seen[(ids[seen] == _GAP) & np.roll(is_unit, 1) & np.roll(is_unit, -1)]
+    inner = seen[(ids[seen] == GAP) & np.roll(is_unit, 1) & np.roll(is_unit, -1)]
     if len(inner):
         ids[inner] = alphabet.id_of(" ")
 

@@ -11,6 +11,7 @@ from segmenter.documents.options import ReadOptions
 from segmenter.errors import InputError, warn
 
 PUBLISHED = ".published.json"  # lies in a folder that was published into
+_PUBLISHED_TABLES = ("abbreviations", "cldf")
 # A format's module is imported only when it is needed.
 ANNOTATED = {
     "csv": "tables.document.Table",
@@ -78,10 +79,11 @@ def _users_own(top: Path, paths: list[Path]) -> list[Path]:
     """Without hidden files, Excel's locks, and what runs, sweeps, tracking and publishing wrote."""
 
     def is_ours(path: Path) -> bool:
-        has_record = any(
-            (path / name).exists() for name in ("run.json", "multirun.yaml", PUBLISHED)
+        has_record = (path / "run.json").exists() or (path / "multirun.yaml").exists()
+        is_published = (
+            path.name.startswith(_PUBLISHED_TABLES) and path.with_name(PUBLISHED).exists()
         )
-        return has_record or path.name == "mlartifacts" or _is_database(path)
+        return has_record or is_published or path.name == "mlartifacts" or _is_database(path)
 
     def is_skipped(path: Path) -> bool:
         inner = [path, *path.parents][: len(path.relative_to(top).parts)]

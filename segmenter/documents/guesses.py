@@ -126,7 +126,10 @@ class Mark:
         if not word.morphemes and self.letters == plain_letters(word.text) and self.seal:
             # The guess has been deleted, as FLEx does when it imports one.
             return flagged if _CUT in self.parts or self.is_unbroken(word) else word
-        return replace(flagged, pending=Pending.EDITED)
+        return self.as_edited(word)
+
+    def as_edited(self, word: Word) -> Word:
+        return replace(self._flagged(word), pending=Pending.EDITED)
 
 
 def marks_among(notes: Iterable[str]) -> str:
@@ -167,6 +170,7 @@ class _Finder:
     def __init__(self, sentence: Sentence, marks: Sequence[Mark]) -> None:
         self.words, self.marks = list(sentence.all_tokens), marks
         self.letters = [plain_letters(word.text) for word in self.words]
+        self.is_unpaired = bool(sentence.unpaired)
         self.taken: set[int] = set()
         self.places: dict[int, int] = {}
         by_letters: dict[str, list[int]] = {}
@@ -190,7 +194,10 @@ class _Finder:
         return [number for number in range(len(self.marks)) if number not in self.places]
 
     def _put(self, mark: Mark, index: int, is_certain: bool) -> None:
-        self.words[index] = mark.put_on(self.words[index], is_certain)
+        if self.is_unpaired:  # the guess is still on its line, though the word has none
+            self.words[index] = mark.as_edited(self.words[index])
+        else:
+            self.words[index] = mark.put_on(self.words[index], is_certain)
         self.taken.add(index)
 
     def _settle(self, number: int, index: int, is_certain: bool = True) -> None:

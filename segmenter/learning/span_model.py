@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from segmenter.corpus.corpus import Corpus
 from segmenter.jit import kernel, prefetch_item
 from segmenter.learning import lattice
 from segmenter.learning.lattice import LIMIT, LONGEST_WORD, Lattice
+from segmenter.learning.likely_words import likely_words
 from segmenter.learning.listing import bonuses_of
 from segmenter.learning.training import COLUMNS, KINDS, LONGEST_GRAM, shape_at
 from segmenter.learning.vocabulary import tokens_of
@@ -39,7 +40,7 @@ def _add_suffixes(automaton: Automaton, rows: Array) -> None:
 
 
 @kernel
-def _score_sites(
+def score_sites(
     rows: Array, shapes: Array, nodes: Array, kinds: Array, offsets: Array, sites: Array
 ) -> None:
     """Each sum passes through eight registers, as the units that bear on it go by."""
@@ -55,6 +56,17 @@ def _score_sites(
             if site >= first:
                 sites[np.uint64(site)] = total + shapes[shape_at(kinds, site, first, last)]
         sites[last - 1] = 0
+
+
+class Decoder(NamedTuple):
+    """What a kernel needs to find the best path. `symbols` and `kinds` are those of each unit."""
+
+    symbols: Array
+    kinds: Array
+    automaton: Automaton
+    rows: Array
+    shapes: Array
+    words: ScoredWords
 
 
 @dataclass(frozen=True)
@@ -107,6 +119,11 @@ class SpanModel(TrainedModel):
     def _longest_nodes(self) -> Array:
         return np.append(ROOT, self.words).astype(np.int32)[self._scored_words.longest]
 
+    @cached_property
+    def decoder(self) -> Decoder:
+        by_unit, automaton = (self.folding.symbols, self.folding.kinds), self._walker.automaton
+        return Decoder(*by_unit, automaton, self._summed_rows, self.shapes, self._scored_words)
+
     def unknown(self, corpus: Corpus) -> Array:
         return self.folding.of(corpus)[0] >= self.folding.size
 
@@ -115,7 +132,7 @@ class SpanModel(TrainedModel):
         symbols, kinds = self.folding.of(corpus)
         nodes = self._walker(symbols, corpus.offsets)
         sites = np.empty(len(nodes), np.float32)
-        _score_sites(self._summed_rows, self.shapes, nodes, kinds, corpus.offsets, sites)
+        score_sites(self._summed_rows, self.shapes, nodes, kinds, corpus.offsets, sites)
         return nodes, sites
 
     def segment(self, corpus: Corpus) -> Array:
@@ -134,6 +151,9 @@ class SpanModel(TrainedModel):
 
     def alternatives(self, corpus: Corpus, count: int) -> list[tuple[Array, float]]:
         return lattice.likeliest(self.lattice(corpus), count)
+
+    def likely_words(self, corpus: Corpus) -> Array:
+        return likely_words(self.lattice(corpus))
 
     def with_spans(
         self, alphabet: Sequence[str], symbols: Array, starts: Array, ends: Array, scores: Array

@@ -28,7 +28,7 @@ def main() -> None:
     from segmenter.pipeline.processes import collect_seldom
     from segmenter.pipeline.run.stopping import stop
 
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    console.open_streams()
     # Collecting Numba's objects on the way out would take most of a second.
     atexit.register(gc.freeze)
     collect_seldom()

@@ -1,5 +1,6 @@
 """What the terminal shows."""
 
+import errno
 import os
 import re
 import shlex
@@ -24,12 +25,33 @@ def discard(stream: TextIO) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
+def is_closed(error: OSError) -> bool:
+    """Whether a write failed because nobody reads any more. Windows calls that invalid."""
+    return error.errno in (errno.EPIPE, errno.EINVAL, errno.EBADF)
+
+
+def open_streams() -> None:
+    """Redirected output is UTF-8, here and in workers. Closed output goes nowhere."""
+    for name in "stdout", "stderr":
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        elif stream.isatty() or "PYTHONIOENCODING" in os.environ:
+            stream.reconfigure(errors="replace")
+        else:
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    if sys.platform == "win32":
+        os.environ.setdefault("PYTHONIOENCODING", "utf-8:replace")
+
+
 @contextmanager
 def _until_closed(stream: TextIO) -> Iterator[None]:
     """A reader that has seen enough, such as `head`, is no reason to stop a run."""
     try:
         yield
-    except BrokenPipeError:
+    except OSError as error:
+        if not is_closed(error):
+            raise
         discard(stream)
 
 
@@ -88,13 +110,15 @@ def quoted(text: str) -> str:
 
 def override(key: str, value: object) -> str:
     """As it must be typed: in one kind of quotes for Hydra, inside the other for the shell."""
+    from hydra.core.override_parser.types import Quote, QuotedString  # slow to load
+
     text, (inner, outer) = str(value), "'\"" if sys.platform == "win32" else "\"'"
     if re.fullmatch(r"[\w./-]+", text, re.ASCII):
         return f"{key}={text}"
     if text.startswith("[") and text.endswith("]"):
         text = f"[{','.join(inner + item.strip() + inner for item in text[1:-1].split(','))}]"
     else:
-        text = inner + text + inner
+        text = QuotedString(text, Quote.single if inner == "'" else Quote.double).with_quotes()
     return f'"{key}={text}"' if outer == '"' else shlex.quote(f"{key}={text}")
 
 

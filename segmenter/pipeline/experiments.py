@@ -17,6 +17,7 @@ from omegaconf.errors import OmegaConfBaseException
 from segmenter.errors import InputError
 from segmenter.pipeline import console, keys, processes, schema
 from segmenter.pipeline.config import GROUPS, MINIMISED, masked
+from segmenter.pipeline.paths import with_path_quoted
 from segmenter.pipeline.planning import new_runs
 from segmenter.pipeline.run import hydra_files
 from segmenter.pipeline.run.run_file import is_sweep
@@ -89,6 +90,7 @@ def _is_tracked_sweep(arguments: list[str]) -> bool:
 
 
 def _prepared(arguments: list[str]) -> list[str]:
+    arguments = list(map(with_path_quoted, arguments))
     # Hydra cannot list a null among a group's options.
     arguments = [
         re.sub(r"\bnull\b", "default", each) if each.startswith("experiment=") else each

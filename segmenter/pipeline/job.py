@@ -6,6 +6,7 @@ import traceback
 from dataclasses import replace
 from pathlib import Path
 
+from segmenter import storage
 from segmenter.errors import InputError
 from segmenter.learning import knowledge_file
 from segmenter.mcmc.chain import Record
@@ -214,7 +215,7 @@ class Job:
         finished = replace(self.run, status=FINISHED, files=list(new), digests=new)
         finished.write(out)
         kept = files.move_in(out, self.folder, new, old)
-        (out / NAME).replace(self.folder / NAME)
+        storage.patiently((out / NAME).replace, self.folder / NAME)
         self.run, self.has_begun = finished, True
         if self.workspace != self.folder:
             hydra_files.move_in(self.workspace, self.folder)

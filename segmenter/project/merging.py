@@ -89,8 +89,8 @@ def merge(ours: Ledger, theirs: Ledger, author: str, name: str) -> Merged:
     heard = [entry for descent in found for entry in _hear_files(ours, theirs, descent, own)]
     if changes or heard:
         ours.add(own, heard)
-    statement = Statement.of(ours)
-    statement.take_in(Statement.of(theirs))
-    statement.keep_in(ours)
+    statement = Statement(ours)
+    statement.merge(Statement(theirs))
+    statement.keep()
     present = (name for name, file in theirs.files.items() if file.digest)
     return Merged(len(changes) + bool(heard), sorted(set(present) - set(shared_files)))

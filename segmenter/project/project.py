@@ -319,13 +319,13 @@ class Project:
         return saved
 
     @contextmanager
-    def stating(self) -> Iterator[Statement]:
-        """What is stated for publishing, to read or to change. It is not part of the API."""
-        with self.reading(afresh=False), self._changing() as ledger:
-            statement = Statement.of(ledger)
-            statement.follow(ledger.sources.values())
+    def statement(self) -> Iterator[Statement]:
+        """What is stated for publishing. Even reading it stores the sentences that its omissions
+        have come to cover. It is not part of the API."""
+        with self.reading(), self._changing() as ledger:
+            statement = Statement(ledger)
             yield statement
-            statement.keep_in(ledger)
+            statement.keep()
 
     def merge(self, path: PathLike) -> Merged:
         """Take in the work of another copy of the project, which stays as it is."""

@@ -191,13 +191,14 @@ class Saver:
     def _replace(self, file: KnownFile, document: AnnotatedDocument) -> Path:
         """Returns the backup."""
         path, draft = Path(document.path).resolve(), self.texts.home / _DRAFT
+        storage.check_closed([path])
         backup = self._back_up(Path(file.name), document.data)
         shutil.copymode(path, draft)
         is_as_read = hashlib.sha256(document.data).hexdigest().startswith(file.digest)
         if not is_as_read or path.read_bytes() != document.data:
             raise InputError(f"{path} was edited while it was being saved: save again")
         if draft.stat().st_dev == path.stat().st_dev:
-            draft.replace(path)
+            storage.patiently(draft.replace, path)
         else:
             with storage.replacing(path) as partial:
                 shutil.copy(draft, partial)

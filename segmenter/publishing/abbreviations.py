@@ -58,9 +58,9 @@ def _labels(gloss: str, is_stem: bool) -> frozenset[str]:
         if _IN_CAPITALS.fullmatch(piece):
             return not (is_stem and gloss == "I")  # the English pronoun, and no noun class
         # Some write theirs in small letters, but a stem may well mean `all` or `top`.
-        parts = _parts(piece)
-        is_known = all(len(part) > 1 and part.upper() in LEIPZIG for part in parts if part > "9")
-        return is_known and not piece.isdigit() and (len(parts) > 1 or not is_stem)
+        *person, letters = _parts(piece)
+        is_known = len(letters) > 1 and letters.upper() in LEIPZIG
+        return is_known and (bool(person) or not is_stem)
 
     return frozenset(filter(is_label, PIECE.findall(gloss)))
 
@@ -89,7 +89,11 @@ def write(path: Path, abbreviations: Sequence[Abbreviation]) -> None:
 
 def read(path: Path) -> dict[str, str]:
     """The meanings of a table that the user has filled in, which may be empty."""
-    table = Table(str(path), ReadOptions(field="label"), "UTF-8")
+    try:
+        path.read_text("utf-8")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not in UTF-8: save it again as “CSV UTF-8”") from None
+    table = Table(str(path), ReadOptions(field="label"), "data.encoding")
     if "meaning" not in map(str.lower, table.names):
         raise InputError(f"{path} needs its column named meaning")
     labels, meanings = (map(as_typed, table.column(name)) for name in ("label", "meaning"))

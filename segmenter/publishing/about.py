@@ -40,7 +40,7 @@ class About:
     meanings: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for name in STATED:
+        for name in FACTS:
             if not isinstance(value := getattr(self, name), str):
                 raise InputError(f"{name} must be text, not {value!r}")
         check_choice("latex", self.latex, LATEX_STYLES)
@@ -60,7 +60,7 @@ class About:
 
 
 # What can be stated, each with a hint for whoever is asked.
-STATED = {
+FACTS = {
     "title": "of the collection",
     "language": "its name",
     "code": "its ISO 639-3 code, such as ddo",

@@ -61,7 +61,7 @@ def _example(number: int, example: Example, language: str) -> Row:
         "Analyzed_Word": [forms for forms, _ in pairs],
         "Gloss": [glosses for _, glosses in pairs],
         "Translated_Text": example.translation,
-        "LGR_Conformance": conformance if pairs else None,
+        "LGR_Conformance": conformance if pairs and example.is_paired else None,
         "Comment": LEGEND if example.has_marks else None,
         "Reference": example.reference,
         "Text": example.file,

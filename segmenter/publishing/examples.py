@@ -63,6 +63,10 @@ class Example:
         return direction_of(self.text) == "rtl"
 
     @property
+    def is_paired(self) -> bool:
+        return all(each.word.text for each in self.columns)
+
+    @property
     def has_marks(self) -> bool:
         return any(each.mark for each in self.columns)
 
@@ -128,6 +132,15 @@ def _with_punctuation_attached(columns: Iterable[Column]) -> list[Column]:
     return kept
 
 
+def _unpaired_columns(sentence: Sentence, guesses: bool) -> list[Column]:
+    """Lines that do not pair up with the words are one column, checked only if all of them are."""
+    forms, glosses = map(one_line, sentence.unpaired or ("", ""))
+    mark = GUESS if any(map(_mark, sentence.all_tokens)) else ""
+    if mark and not guesses:
+        return []
+    return [Column(Word(""), one_line(sentence.text), forms, (Run(glosses + mark),), mark)]
+
+
 def examples_of(sentences: Sequence[Sentence], guesses: bool = False) -> list[Example]:
     """Unless `guesses` are wanted, a word that is not checked has no analysis."""
     words = (word for sentence in sentences for word in sentence.tokens or ())
@@ -143,8 +156,7 @@ def examples_of(sentences: Sequence[Sentence], guesses: bool = False) -> list[Ex
         # Two morphemes are equal whatever their types.
         columns = [column_of(word, tuple(each.type for each in word.morphemes)) for word in tokens]
         if sentence.unpaired:
-            forms, glosses = map(one_line, sentence.unpaired)
-            columns = [Column(Word(""), one_line(sentence.text), forms, (Run(glosses),), "")]
+            columns = _unpaired_columns(sentence, guesses)
         elif not any(each.forms or each.glosses != each.mark for each in columns):
             columns = []
         texts = sentence.file, sentence.label, sentence.speaker, sentence.text, sentence.translation

@@ -36,11 +36,18 @@ class Folder:
         if path.exists() and not path.is_dir():
             raise InputError(f"{path} is a file: name a folder to publish into")
         if self._record.exists():
-            with storage.blaming(self._record, "record of what was published"):
-                stored = json.loads(self._record.read_text("utf-8"))
-                if stored["version"] > VERSION:
-                    raise InputError(f"{self._record} is from a newer release: upgrade segmenter")
-                self._digests = dict(stored["digests"])
+            self._read()
+
+    def _read(self) -> None:
+        try:
+            stored = json.loads(self._record.read_text("utf-8"))
+            is_newer, self._digests = stored["version"] > VERSION, dict(stored["digests"])
+        except (ValueError, LookupError, TypeError):
+            raise InputError(
+                f"{self._record} is damaged: delete it, and all files there count as yours"
+            ) from None
+        if is_newer:
+            raise InputError(f"{self._record} is from a newer release: upgrade segmenter")
 
     def _keep(self) -> None:
         with storage.replacing(self._record) as partial:
@@ -62,13 +69,16 @@ class Folder:
 
     def places(self, name: str) -> list[Path]:
         """Those of that name that exist: `texts.tex`, and then any such as `texts-2.tex`."""
-        every = (self._place(name, number) for number in range(1, len(self._digests) + 2))
-        return [path for path in every if path.exists()]
+        first = self.path / name
+        numbered = self.path.glob(f"{first.stem}-*{first.suffix}")
+        later = (path for path in numbered if path.stem.removeprefix(f"{first.stem}-").isdecimal())
+        return [path for path in (first, *sorted(later)) if path.exists()]
 
     def put(self, written: Path) -> Path:
         """Move it in, under the first of its names that is not taken by something of the user's."""
         places = (self._place(written.name, number) for number in count(1))
         place, digest = next(path for path in places if not self.is_users(path)), _digest(written)
+        storage.check_closed([place, *place.glob("*")])
         # Both count as ours meanwhile, in case we are stopped between the two steps.
         self._digests[place.name] = [*self._digests.get(place.name, ()), digest]
         self._keep()

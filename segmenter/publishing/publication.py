@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from segmenter.publishing import abbreviations, cldf, latex, lift, web, word
-from segmenter.publishing.abbreviations import Abbreviation
+from segmenter.publishing.abbreviations import LEIPZIG, Abbreviation
 from segmenter.publishing.about import About
 from segmenter.publishing.alphabet import Alphabet
 from segmenter.publishing.dictionary import Entry, entries_of
@@ -48,8 +48,8 @@ def _filled_in(folder: Folder) -> Iterator[dict[str, str]]:
 
 def meanings_in(folder: Folder) -> dict[str, str]:
     """Those that the user has written into that folder's abbreviations."""
-    tables = _filled_in(folder)
-    return {label: meaning for table in tables for label, meaning in table.items() if meaning}
+    written = {label: text for table in _filled_in(folder) for label, text in table.items()}
+    return {label: text for label, text in written.items() if text and text != LEIPZIG.get(label)}
 
 
 def _writers(
@@ -82,7 +82,7 @@ def write_all(folder: Folder, examples: Sequence[Example], about: About) -> Publ
 
     writers, unwritten = _writers(examples, entries, labels, about), set(published.lacking)
     used = {each.label for each in labels}
-    if any(used <= table.keys() for table in _filled_in(folder)):
+    if any(used == table.keys() for table in _filled_in(folder)):
         unwritten.add(ABBREVIATIONS)  # the user's own list is whole
     folder.create()
     with TemporaryDirectory(prefix=".", dir=folder.path) as scratch:
@@ -93,5 +93,6 @@ def write_all(folder: Folder, examples: Sequence[Example], about: About) -> Publ
             folder.clear(name, but=place)
             if place:
                 published.files.append(place)
-            published.edited += filter(folder.is_users, folder.places(name))
+            if place or name in published.lacking:
+                published.edited += filter(folder.is_users, folder.places(name))
     return published

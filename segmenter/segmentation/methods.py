@@ -105,6 +105,10 @@ class TrainedModel(ABC):
         """The likeliest labels for one sentence, each with its probability."""
         raise InputError("only a model of experiment=universal gives alternatives")
 
+    def likely_words(self, corpus: Corpus) -> Array:
+        """Records of the `first` and `last` unit and the `chance` of words that may overlap."""
+        raise InputError("only a model of experiment=universal has a search mode")
+
     def taught(self, corpus: Corpus, truth: Array) -> "TrainedModel":
         """A model that has also learnt from these labels, without its own text."""
         raise InputError(

@@ -42,10 +42,16 @@ class Memory:
         keys, last = np.unique(self.keys[::-1], return_index=True)
         return keys, len(self.keys) - 1 - last
 
+    @cached_property
+    def key_set(self) -> frozenset[int]:
+        return frozenset(self.keys.tolist())
+
     def recall(self, corpus: Corpus, labels: Array, gaps: Array) -> Array:
         """`labels`, but for the sentences that it has. A space in the text stays a boundary."""
         if not len(self.keys):
             return labels
+        if corpus.sentences == 1 and int(_keys(corpus)[0]) not in self.key_set:
+            return labels  # the usual query, for which the arrays below would take too long
         old = look_up(*self._index, _keys(corpus), -1)
         new = np.flatnonzero((old >= 0) & (np.diff(self.offsets)[old] == np.diff(corpus.offsets)))
         here, labels = positions_of(corpus.offsets[new], corpus.offsets[new + 1]), labels.copy()

@@ -1,5 +1,6 @@
 """All that a segmenter needs for new text, and how it is saved."""
 
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,12 +11,14 @@ from segmenter.corpus.text import Text
 from segmenter.learning.items import Phrase
 from segmenter.learning.old_models import from_grams
 from segmenter.learning.phrases import pin_phrases
+from segmenter.learning.span_model import SpanModel
 from segmenter.learning.supervision import phrases_in
 from segmenter.segmentation.baselines import chance, diphones, entropy, puddle  # noqa: F401 (kinds)
 from segmenter.segmentation.bayes.frozen import FrozenModel
 from segmenter.segmentation.grammars import frozen  # noqa: F401 (kinds)
 from segmenter.segmentation.methods import LazyModel, TrainedModel, at_hand
 from segmenter.segmentation.stage import Stage
+from segmenter.stages.junctions import cut_at_junctions
 from segmenter.stages.levels import AtSpaces
 from segmenter.stages.memory import Memory
 from segmenter.storage import Header, nest, require, unnest
@@ -54,9 +57,17 @@ class TrainedStages:
             parsed = self._parsed_phrases[new] = phrases_in(self.phrases, rules, corpus.alphabet)
         return pin_phrases(corpus, labels, parsed)[0].constrain(labels)
 
-    def labels(self, text: Text, rules: TextRules, all_levels: bool) -> dict[str, Array]:
+    def labels(
+        self,
+        text: Text,
+        rules: TextRules,
+        all_levels: bool,
+        users_words: Callable[[], Container[str]],
+    ) -> dict[str, Array]:
         corpus, labels = text.corpus, self.words.segment(text.corpus)
-        labels = self._rephrased(corpus, labels, rules) if self.phrases else labels
+        if isinstance(self.words, SpanModel):  # the others are experiments, and get no help
+            cut_at_junctions(text, labels, users_words)
+        labels = self._rephrased(corpus, labels, rules) if self.phrases and len(corpus) else labels
         found = {"words": (outer := self.memories["words"].recall(corpus, labels, text.gaps))}
         for level in list(self.models)[1:] if all_levels else ():
             stage = Stage.levels[level]

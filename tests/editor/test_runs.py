@@ -134,15 +134,15 @@ def test_an_edited_source_changes_only_its_own_line_and_a_split_only_its_preview
 
 def test_a_join_everywhere_holds_after_other_corrections(cli, open_text):
     page = open_text(UNSPACED[:400])
-    look_up(page, "dog", "word")
-    promised = int(preview(page, "thedog").split()[0])
+    look_up(page, "said", "word")
+    promised = int(preview(page, "shesaid").split()[0])
     apply(page)
-    for row in [k for k, each in enumerate(UNSPACED) if "dog" not in each][:5]:
+    for row in [k for k, each in enumerate(UNSPACED) if "said" not in each][:5]:
         go_to(page, row + 1)
         correct(page, STORIES)
     export(page)
     lines = sg.read_lines("run-corrected-1/segmented.txt")
-    assert sum("thedog" in each.split() for each in lines) == promised > 5
+    assert sum("shesaid" in each.split() for each in lines) == promised > 5
 
 
 def test_recordings_play_the_right_stretch_from_allowed_folders(cli, serve, tab):

@@ -55,7 +55,8 @@ def test_the_dictionary(out):
     ],
 )
 def test_alphabets(alphabet, ordered):
-    assert sorted(ordered[::-1], key=Alphabet(alphabet).key) == ordered
+    backwards = ordered[::-1]
+    assert sorted(backwards, key=Alphabet(alphabet).key) == ordered
 
 
 def test_labels_are_in_small_capitals_and_listed(out):

@@ -46,6 +46,49 @@ def test_it_stays_out_when_it_is_renamed_and_grows(tmp_path, name):
     assert_no_secret(tmp_path / "out")
 
 
+def test_a_renamed_folders_new_texts_and_a_copy_stay_out(tmp_path):
+    project_of(tmp_path, OPEN)
+    project, root = project_of(tmp_path, SECRET, name="private/b.csv"), tmp_path / "texts"
+    sg.publish(project, tmp_path / "out", leave_out="private", **STATED)
+    (root / "private").rename(root / "ritual")
+    project_of(tmp_path, ("zef", "zef", "quokka", "More."), name="ritual/c.csv")
+    shutil.copy(root / "ritual/b.csv", root / "b (1).csv")
+    sg.publish(project, tmp_path / "out")
+    assert_no_secret(tmp_path / "out")
+
+
+@pytest.mark.parametrize("name", ["a.csv 3", "Bolat"])
+def test_publishing_stops_if_a_sentence_may_have_moved_into_another(tmp_path, name):
+    other, out = ("loma sepa miru", "", "", "They run.", "Ana"), tmp_path / "out"
+    sg.publish(project_of(tmp_path, OPEN, other, SECRET), out, leave_out=name, **STATED)
+    project = project_of(tmp_path, OPEN, (f"{other[0]} {SECRET[0]}", *other[1:]))
+    with pytest.raises(sg.InputError, match="1 of the sentences left out"):
+        sg.publish(project, out)
+    sg.publish(project, out, leave_out="a.csv 2", put_back=name)
+    assert_no_secret(out)
+
+
+def test_a_corrected_speaker_takes_no_other_sentence_along(tmp_path):
+    slip, out = ("zef", "zef", "quokka", "More.", "Bolat"), tmp_path / "out"
+    sg.publish(project_of(tmp_path, OPEN, SECRET, slip), out, leave_out="Bolat", **STATED)
+    sg.publish(project_of(tmp_path, OPEN, SECRET, (*slip[:4], "Ana")), out)
+    assert_no_secret(out)
+
+
+def test_guesses_that_no_longer_pair_up_are_still_guesses(cli):
+    project_of(
+        cli.folder, ("kanu loma", "kan-u lom-a", "dog-PL run-PRS", "."), ("loma kanu", "", "", ".")
+    )
+    run = cli("model=glosser", "data=file", "data.path=texts/a.csv", "report=false")
+    edited = run.text("glossed.csv").replace("run-PRS dog-PL", "go fast-PRS dog-PL")
+    (cli.folder / "copy.csv").write_text(edited, "utf-8")
+    assert sg.Project("copy.csv").sentences[1].unpaired
+    sg.publish("copy.csv", "out", **STATED)
+    assert not any("fast" in text for text in everything_in(cli.folder / "out").values())
+    sg.publish("copy.csv", "out", guesses=True)
+    assert "go fast-PRS dog-PL(?)" in everything_in(cli.folder / "out")["texts.tex"]
+
+
 def test_it_stays_out_after_a_merge(tmp_path):
     project = project_of(tmp_path, OPEN, SECRET)
     shutil.copytree(tmp_path / "texts", tmp_path / "theirs")
@@ -119,10 +162,15 @@ def test_meanings_that_are_filled_in_are_used_and_kept(tmp_path, table):
 def test_the_command(cli):
     project_of(cli.folder, OPEN, SECRET)
     said = cli("--publish", "texts", "texts/out", "--language", "Kanu", "--leave-out", "Bolat").out
-    assert "Sentences: 1. Entries: 2." in said and "Left out: Bolat" in said
-    assert sg.Project("texts").files == ["a.csv"]
+    assert "Sentences: 1. Entries: 2." in said and "Left out: Bolat (1)" in said
+    project_of(cli.folder, OPEN, name="out/later.csv")
+    assert sg.Project("texts").files == ["a.csv", "out/later.csv"]
+    (cli.folder / "texts/out/later.csv").unlink()
     assert "'Bolta'" in cli.refuses("--publish", "texts", "new", "--leave-out", "Bolta")
     assert "Glottocode" in cli.refuses("--publish", "texts", "new", "--glottocode", "kanu")
     assert "holds your texts" in cli.refuses("--publish", "texts", ".")
+    assert "no sentence would be left" in cli.refuses(
+        "--publish", "texts", "new", "--leave-out", "a"
+    )
     assert "is a file" in cli.refuses("--publish", "texts", "texts/a.csv")
     assert not (cli.folder / "new").exists()

@@ -75,6 +75,9 @@ def export(editor: Editor, request: Request) -> View:
         if editor.cuts:
             editor.cuts.model.save_draft(editor.workspace.draft)
         notes = editor.workspace.export(bool(editor.work.tally.has_gloss.any()))
+        with editor.project.statement() as statement:
+            if names := ", ".join(statement.counts):
+                notes.append(f"These copies are whole, with what you do not publish: {names}.")
         return {"said": f"Exported to {next(iter(editor.workspace.exports()))}.", "notes": notes}
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+from segmenter import storage
 from segmenter.errors import InputError
 
 CHECKPOINT, DRAFT, KNOWLEDGE = "checkpoint.npz", "draft.npz", "knowledge.json"
@@ -55,6 +56,7 @@ def digests_in(out: Path) -> dict[str, int]:
 def move_in(out: Path, folder: Path, new: dict[str, int], old: dict[str, int | None]) -> list[Path]:
     """Replace the files `old` by the files `new`, both with their digests. One that is in the way
     and is not as a run left it is the user's: it moves to a folder beside, and is returned."""
+    storage.check_closed(folder / name for name in {**old, **new})
     shelter = next(path for k in count(1) if not (path := folder / f"kept-{k}").exists())
     kept = []
     for name in {**old, **new}:

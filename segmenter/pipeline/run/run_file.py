@@ -6,6 +6,7 @@ import uuid
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from segmenter import storage
 from segmenter.errors import InputError
 from segmenter.pipeline.config import Choices, Config, Plain, is_bookkeeping, key_of, masked
 from segmenter.pipeline.run.files import MULTIRUN, NEXT, digest
@@ -165,7 +166,7 @@ class RunFile:
     @classmethod
     def read(cls, folder: Path) -> "RunFile":
         try:
-            contents = json.loads((folder / NAME).read_text("utf-8"))
+            contents = json.loads(storage.patiently((folder / NAME).read_text, "utf-8"))
             if (version := contents.pop("version")) > VERSION:
                 raise InputError(f"{folder} was written by a newer release: upgrade segmenter")
             config = Config.from_plain(contents.pop("config"))

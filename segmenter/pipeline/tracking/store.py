@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import subprocess
 import sys
 import tempfile
 from contextlib import closing
@@ -219,4 +220,7 @@ def serve(arguments: list[str]) -> None:
         "--workers",
         "1",
     ]
-    os.execve(sys.executable, [sys.executable, *command, *arguments], SERVER_SETTINGS | os.environ)
+    command, environment = [sys.executable, *command, *arguments], SERVER_SETTINGS | os.environ
+    if sys.platform == "win32":  # where exec starts a detached process, and quotes nothing
+        sys.exit(subprocess.call(command, env=environment))
+    os.execve(sys.executable, command, environment)

@@ -154,7 +154,7 @@ def longest_marked(automaton: Automaton, flags: Array) -> Array:
 
 
 @kernel
-def _walk(automaton: Automaton, symbols: Array, offsets: Array, nodes: Array) -> None:
+def walk(automaton: Automaton, symbols: Array, offsets: Array, nodes: Array) -> None:
     for sentence in range(len(offsets) - 1):
         node = ROOT
         for position in range(offsets[sentence], offsets[sentence + 1]):
@@ -215,5 +215,5 @@ class Walker:
         if cells <= _LARGEST_TABLE and len(symbols) > max(cells // 32, _LANES**2):
             _walk_table(self._table, symbols, offsets, np.zeros(_LANES, np.int32), nodes)
         else:
-            _walk(self.automaton, symbols, offsets, nodes)
+            walk(self.automaton, symbols, offsets, nodes)
         return nodes

@@ -87,7 +87,7 @@ def _best_long(
 
 
 @kernel
-def _decode(
+def fill_best_path(
     words: ScoredWords, nodes: Array, constraints: Array, sites: Array, best: Array, labels: Array
 ) -> None:
     """A node gives way to its longest word, or to minus the length of a long word that is best.
@@ -118,5 +118,5 @@ def _decode(
 def best_path(words: ScoredWords, corpus: Corpus, nodes: Array, sites: Array) -> Array:
     """The labels. `nodes`, from a walk over the corpus, are used up."""
     best, labels = np.empty(len(nodes) + LENGTHS + 1), np.zeros(len(nodes), np.uint8)
-    _decode(words, nodes, corpus.constraints, sites, best, labels)
+    fill_best_path(words, nodes, corpus.constraints, sites, best, labels)
     return labels

@@ -2,7 +2,7 @@
 
 import { ask } from "../requests.js";
 import { state } from "../state.js";
-import { html, useEffect, useState } from "../vendor/htm-preact.js";
+import { html, useEffect, useLayoutEffect, useState } from "../vendor/htm-preact.js";
 import { currentWord, setLines } from "../work/editing.js";
 import { moveByWord, typeIn } from "../work/keys.js";
 
@@ -42,7 +42,18 @@ function useHints(word, typing) {
   return { remark: hints.remark, completions: isOffering ? hints.completions : [] };
 }
 
+// A new guess may arrive just after Tab has selected a field. Typing must still replace it all.
+function useLastingSelection() {
+  const input = document.activeElement;
+  const isSelected =
+    input?.id in LABELS && input.selectionEnd - input.selectionStart === input.value.length;
+  useLayoutEffect(() => {
+    if (isSelected && document.activeElement === input) input.select();
+  });
+}
+
 export function Fields() {
+  useLastingSelection();
   const word = state.sentence.words[currentWord()];
   const [typing, setTyping] = useState(null);
   const [chosen, setChosen] = useState(-1);

@@ -20,7 +20,7 @@ function LeftOut({ leftOut, names }) {
   </li>`;
   return html`<section class="card">
     <h2>Left out</h2>
-    <p class="note">These appear in nothing that you publish or copy, not even as a dictionary's example.</p>
+    <p class="note">These appear in nothing that you publish here or copy as an example. Copies under “Save and share” are whole.</p>
     <ul id="left-out" class="lines">${leftOut.map(item)}</ul>
     <form class="row" onSubmit=${leaveOut}>
       <label>Speaker, file or reference <input name="name" list="names" dir="auto" required /></label>
