@@ -21,11 +21,26 @@ def page(name):
 
 SECTIONS = {
     section.partition("\n")[0]: examples_in(section)
-    for name in ("how-to.md", "corrections.md", "api.md", "sweeps.md", "project.md")
+    for name in (
+        "how-to.md",
+        "child-speech.md",
+        "corrections.md",
+        "api.md",
+        "sweeps.md",
+        "project.md",
+    )
     for section in page(name).split("\n## ")
 }
 # In these, each step builds on those before it.
-SECTIONS |= {name: examples_in(page(name)) for name in ("tutorial.md", "own-sampler.md")}
+STEP_BY_STEP = (
+    "tutorial.md",
+    "own-sampler.md",
+    "search.md",
+    "page.md",
+    "publishing.md",
+    "../README.md",
+)
+SECTIONS |= {name: examples_in(page(name)) for name in STEP_BY_STEP}
 CURVE = "From CHAT files to a learning curve"
 
 
@@ -67,6 +82,7 @@ def write_inputs(folder):
     (folder / "project").mkdir()
     (folder / "glossed").mkdir()
     shutil.copy(SAMPLES / "glossed-train.txt", folder / "glossed")
+    shutil.copytree(folder / "glossed", folder / "texts")
     for name, lines in files.items():
         (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
     (folder / "新闻 1.txt").write_text("thedog，新闻\n\n".translate(hanzi), "gb18030")
@@ -90,8 +106,18 @@ def test_examples(title, cli, monkeypatch, capsys, request):
             assert capsys.readouterr().out
             continue
         for command in code.splitlines():
-            arguments = shlex.split(command)[2:]
-            if "iterations=100000" in arguments:
+            if command.startswith("make test"):
+                continue  # this is it
+            # The README says in a comment what `make run` runs.
+            typed = re.split(r"^segmenter |python run\.py ", command)[1]
+            assert "'" not in re.sub(r'".*?"', "", typed), "cmd knows double quotes only"
+            arguments = shlex.split(typed)
+            if arguments[0] == "--correct":
+                with cli.start(*arguments, BROWSER="true") as server:
+                    first_line = server.stdout.readline()
+                    server.kill()
+                assert first_line.startswith("Open http://127.0.0.1:")
+            elif "iterations=100000" in arguments:
                 with monkeypatch.context() as patch:
                     patch.setattr(Job, "_on_record", press_ctrl_c)
                     assert cli.attempt(*arguments, "iterations=6").code == 130
@@ -101,6 +127,18 @@ def test_examples(title, cli, monkeypatch, capsys, request):
                 assert re.search("Files:|has all of it", said) if is_run else said
     if title == CURVE:
         check_curve(cli.folder)
+
+
+def test_links_lead_somewhere():
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+        return {"", *(re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings)}
+
+    for source in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for link in re.findall(r"\]\((?!http)([^)\s]+)\)", source.read_text("utf-8")):
+            name, _, anchor = link.partition("#")
+            target = source.parent / name if name else source
+            assert target.exists() and (not anchor or anchor in anchors(target)), (source, link)
 
 
 def check_curve(folder):

@@ -10,7 +10,9 @@ import pytest
 import segmenter as sg
 from segmenter import storage
 from segmenter.documents.interlinear import line_of
+from segmenter.editor.desk import Desk
 from tests.helpers import ROOT, read_table
+from tests.project.texts import glosses
 
 V1 = ROOT / "tests/fixtures/v1"
 EXPECTED = json.loads((V1 / "expected.json").read_text("utf-8"))
@@ -19,6 +21,7 @@ SIDE_FILES = {"sentences": "corrections", "phrases": "phrases"}
 LATER = json.loads((V2 / "expected.json").read_text("utf-8"))
 V3 = ROOT / "tests/fixtures/v3"
 V4 = ROOT / "tests/fixtures/v4"
+V5 = ROOT / "tests/fixtures/v5"
 
 
 @pytest.mark.parametrize("name", ["dp", "bigram"])
@@ -148,6 +151,26 @@ def test_version_4_runs_go_on_from_their_last_state(name, file, cli):
     cli(f"resume={folder.name}", "iterations=8")
     seconds = [float(row["sweep_seconds"]) for row in read_table(folder / "history.csv")[1:]]
     assert (len(seconds), seconds[:4]) == (8, past)
+
+
+def test_the_first_project_store_and_what_lies_around_it(cli):
+    shutil.copytree(V5, cli.folder, dirs_exist_ok=True)
+    expected, project = json.loads((V5 / "expected.json").read_text("utf-8")), sg.Project("texts")
+    assert list(map(glosses, project.sentences)) == expected["project"]
+    assert [each.summary for each in project.history] == expected["history"]
+    assert "doze" in str(project.conflicts[0])
+    desk, (*_, typed, skipped, _) = Desk(project.store.parent), project.sentences
+    assert "go-PRS" in str(desk.typing[typed.id]) and desk.skipped == [skipped.id]
+
+    assert not sg.publish(project, "book").edited
+    published = (cli.folder / "book/texts.tex").read_text("utf-8")
+    assert "Kanu texts" in published and "now" in published and "owl" not in published
+
+    for name, lines in expected["copies"].items():
+        assert list(map(glosses, sg.read_sentences(f"copies/{name}"))) == lines
+    (glossed,) = sg.load("glosser-run/model.npz").gloss(["pesa kanu"])
+    assert line_of(glossed, "gloss") == expected["glosser"]
+    assert "bird-PRS" in cli("revise=glosser-run").text("glossed.txt")
 
 
 def test_files_that_are_not_models(tmp_path):

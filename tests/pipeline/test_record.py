@@ -197,3 +197,11 @@ def test_only_what_is_needed_is_loaded(cli, arguments, heavy):
     assert "segmenter" in loaded
     assert sorted(loaded & {"numba", "mlflow", "matplotlib"}) == heavy
     assert not (cli.folder / "mlflow.db").exists()
+
+
+@pytest.mark.parametrize("name", ["José/新闻 (1).txt", "O'Brien/a,b.txt"])
+def test_a_path_needs_no_quotes_for_hydra(cli, name):
+    (path := cli.folder / name).parent.mkdir()
+    path.write_text("thedog\nthecat\n")
+    run = cli("data=file", f"data.path={name}", "iterations=1", "report=false")
+    assert run.text("segmented.txt").replace(" ", "") == "thedog\nthecat\n"
