@@ -20,6 +20,7 @@ from benchmarks import (
 
 # Whole runs go first, while this process is small: a child's peak memory starts at its parent's.
 BENCHMARKS = {
+    "glossing_cost": glossing.cost,
     "overhead": processes.overhead,
     "scaling": processes.scaling,
     "type_scaling": processes.type_scaling,
@@ -53,7 +54,6 @@ BENCHMARKS = {
     "morphemes": corrections.morphemes,
     "grammars": grammars.accuracy,
     "morphology": grammars.morphology,
-    "glossing_cost": glossing.cost,
     "project": project.costs,
     "publishing": publishing.scaling,
     "page": page.latency,

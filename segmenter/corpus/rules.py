@@ -104,7 +104,7 @@ class TextRules:
                 written.isolate(known, (m.span() for m in scripts.ADDRESS.finditer(written.text)))
             for pattern in self.patterns:
                 written.isolate(known, _matches(pattern, written.text))
-            if self.whole:
+            if self.whole and not self._whole_firsts.isdisjoint(written.text):
                 written.isolate(known, self._whole_words(written.text.translate(_NARROW)))
         if present & _MARK:
             self._attach_marks(known, traits.take(units))
@@ -159,8 +159,6 @@ class TextRules:
 
     def _whole_words(self, text: str) -> Iterable[tuple[int, int]]:
         (words, lengths), end = self._whole_index, 0
-        if lengths.keys().isdisjoint(text):
-            return
         for start, first in enumerate(text):
             if first in lengths and start >= end:
                 for length in lengths[first]:
