@@ -12,7 +12,7 @@ from segmenter import storage
 from segmenter.documents.interlinear import line_of
 from segmenter.editor.desk import Desk
 from tests.helpers import ROOT, read_table
-from tests.project.texts import glosses
+from tests.project import texts
 
 V1 = ROOT / "tests/fixtures/v1"
 EXPECTED = json.loads((V1 / "expected.json").read_text("utf-8"))
@@ -156,7 +156,7 @@ def test_version_4_runs_go_on_from_their_last_state(name, file, cli):
 def test_the_first_project_store_and_what_lies_around_it(cli):
     shutil.copytree(V5, cli.folder, dirs_exist_ok=True)
     expected, project = json.loads((V5 / "expected.json").read_text("utf-8")), sg.Project("texts")
-    assert list(map(glosses, project.sentences)) == expected["project"]
+    assert list(map(texts.glosses, project.sentences)) == expected["project"]
     assert [each.summary for each in project.history] == expected["history"]
     assert "doze" in str(project.conflicts[0])
     desk, (*_, typed, skipped, _) = Desk(project.store.parent), project.sentences
@@ -167,7 +167,7 @@ def test_the_first_project_store_and_what_lies_around_it(cli):
     assert "Kanu texts" in published and "now" in published and "owl" not in published
 
     for name, lines in expected["copies"].items():
-        assert list(map(glosses, sg.read_sentences(f"copies/{name}"))) == lines
+        assert list(map(texts.glosses, sg.read_sentences(f"copies/{name}"))) == lines
     (glossed,) = sg.load("glosser-run/model.npz").gloss(["pesa kanu"])
     assert line_of(glossed, "gloss") == expected["glosser"]
     assert "bird-PRS" in cli("revise=glosser-run").text("glossed.txt")

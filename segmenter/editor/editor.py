@@ -2,9 +2,9 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -168,7 +168,7 @@ class Editor:
         is_open = contents.is_offered & ~self.is_done
         is_open[[contents.rows[name] for name in contents.rows.keys() & self.desk.skipped]] = False
         row, rows = contents.rows.get(after or "", -1), np.flatnonzero(is_open)
-        wanted = [*rows[rows > row][:1], *rows[:1]]
+        wanted: Iterable[int] = [*rows[rows > row][:1], *rows[:1]]
         model = self.guesser.model or self.cuts
         if by_doubt and model:
             queue = (
@@ -176,7 +176,7 @@ class Editor:
                 for name in model.queue
                 if name != after and name in contents.rows
             )
-            wanted = [*queue, *wanted]
+            wanted = chain(queue, wanted)
         return next((contents.sources[each].id for each in wanted if is_open[each]), None)
 
     def neighbour(self, id: str, step: int) -> str:
