@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from tests.helpers import Cli
 
@@ -26,6 +27,10 @@ settings.register_profile(
 )
 settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=700)
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whatever modules are loaded, and has no setting against it.
+# The examples would then depend on which tests ran before.
+assert hasattr(providers, "_get_local_constants")
+providers._get_local_constants = providers.Constants
 
 
 @pytest.fixture(scope="session")

@@ -27,11 +27,14 @@ class Reading:
         Whether its items may touch, and `***` is a gap.
     letters
         The punctuation marks that are letters.
+    has_spaces
+        Whether its text is known to have spaces, so that a line with none is one word.
     """
 
     widths: Sequence[Width] = ()
     is_from_toolbox: bool = False
     letters: Sequence[str] = ()
+    has_spaces: bool = False
 
 
 @dataclass(frozen=True)
@@ -129,10 +132,13 @@ def values_under(upper: Items, line: str, reading: Reading) -> list[str | None] 
 
 def _grouped(words: Items, forms: Items, reading: Reading) -> tuple[Items, list[list[int]]] | None:
     """The forms, and those of each word. Punctuation may have none."""
+    groups = by_marks(forms.texts)
+    if any(_under_columns(words, forms, width) == groups for width in reading.widths):
+        return forms, groups  # by another width, a suffix may happen to stand under the next word
     is_padded = words.is_padded or forms.is_padded
     if is_padded and (found := _by_columns(words, forms, reading)):
         return found
-    if len(groups := by_marks(forms.texts)) == len(words.texts):
+    if len(groups) == len(words.texts):
         return forms, groups
     is_word = [not is_punctuation(word) for word in words.texts]
     if len(groups) == sum(is_word) and not any(_is_stop(each) for each in forms.texts):
@@ -179,7 +185,7 @@ def bundle_of(lines: Sequence[str], reading: Reading) -> Bundle | None:
         is_empty = not (glosses.strip() or forms.texts)
         return Bundle(words.texts, [[] for _ in words.texts]) if is_empty else None
     texts, found = words.texts, _grouped(words, forms, reading)
-    if len(texts) == 1 and (cut := _cut_by_forms(text, forms)):
+    if len(texts) == 1 and not reading.has_spaces and (cut := _cut_by_forms(text, forms)):
         texts, found = cut, (forms, by_marks(forms.texts))
     if found is None:
         return None

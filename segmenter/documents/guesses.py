@@ -176,11 +176,19 @@ class _Finder:
         by_letters: dict[str, list[int]] = {}
         for number, mark in enumerate(marks):
             by_letters.setdefault(mark.letters, []).append(number)
+        unclear: list[tuple[list[int], list[int]]] = []
         # The marks that are plain go first, since their order then tells where the others belong.
         for letters in sorted(by_letters, key=self.letters.count):
             twins = [k for k, each in enumerate(self.letters) if each == letters]
             numbers = [k for k in by_letters[letters] if not self._is_respelled(marks[k], twins)]
-            self._by_word(numbers, twins)
+            if twins and not self._by_word(numbers, twins):
+                unclear.append((numbers, twins))
+        waiting = {number for numbers, _ in unclear for number in numbers}
+        for number in self.homeless():
+            if number not in waiting:
+                self._by_seal(number)
+        for numbers, twins in unclear:
+            self._among_twins(numbers, twins)
         for number in self.homeless():
             self._by_seal(number)
 
@@ -204,16 +212,25 @@ class _Finder:
         self._put(self.marks[number], index, is_certain)
         self.places[number] = index
 
-    def _by_word(self, numbers: list[int], twins: list[int]) -> None:
-        """`numbers` are the marks that name some letters, and `twins` the words that have them."""
+    def _by_word(self, numbers: list[int], twins: list[int]) -> bool:
+        """`numbers` are the marks that name some letters, and `twins` the words that have them.
+        Returns whether it is clear which belongs to which."""
         marks = [self.marks[number] for number in numbers]
         named = {mark.twin for mark in marks if mark.twins == len(twins) >= mark.twin > 0}
-        in_order = [[k for k in self._gap(number) if k in twins] for number in numbers]
         if len(named) == len(marks):
-            for number, mark in zip(numbers, marks, strict=True):
-                self._settle(number, twins[mark.twin - 1])
-        elif len({tuple(each) for each in in_order if len(each) == 1}) == len(marks):
-            for number, (index,) in zip(numbers, in_order, strict=True):
+            indices = [twins[mark.twin - 1] for mark in marks]
+            places = dict(zip(numbers, indices, strict=True))
+        else:
+            places = self._places_by_order(numbers, twins)
+        for number, index in places.items():
+            self._settle(number, index)
+        return len(places) == len(numbers)
+
+    def _among_twins(self, numbers: list[int], twins: list[int]) -> None:
+        """If their order still does not tell, no word that may be a guess stays checked."""
+        marks = [self.marks[number] for number in numbers]
+        if places := self._places_by_order(numbers, twins):
+            for number, index in places.items():
                 self._settle(number, index)
         elif len(marks) >= len(twins):
             is_certain = len(marks) == len(twins)
@@ -225,6 +242,19 @@ class _Finder:
             for index in doubtful:
                 self._put(marks[0], index, is_certain=False)
             self.places |= dict(zip(numbers, doubtful, strict=False))
+
+    def _places_by_order(self, numbers: list[int], twins: list[int]) -> dict[int, int]:
+        """Empty unless each gap between other marks has as many of these marks as of the twins."""
+        by_gap: dict[tuple[int, ...], list[int]] = {}
+        for number in numbers:
+            twins_there = tuple(index for index in self._gap(number) if index in twins)
+            by_gap.setdefault(twins_there, []).append(number)
+        places: dict[int, int] = {}
+        for twins_there, numbers_there in by_gap.items():
+            if len(twins_there) != len(numbers_there):
+                return {}
+            places |= zip(numbers_there, twins_there, strict=True)
+        return places
 
     def _gap(self, number: int) -> list[int]:
         """The words with no mark between those of the marks before and after this one."""

@@ -130,7 +130,8 @@ class Edits:
                 continue
             live = self._live_at(word)
             had = [entry for entry in live if self._was_in_file(entry, old)]
-            if not had and any(self._says(entry, word) for entry in live):
+            is_shown_so = all(self.standing.shown(entry).agrees_with(word) for entry in had)
+            if is_shown_so and any(self._says(entry, word) for entry in live):
                 continue  # the file has caught up with the project
             if word.word.has_guess and not is_work(word.word) and any(map(is_persons, had)):
                 continue  # an older copy has taken the file's place, and a guess overrules nobody

@@ -24,13 +24,17 @@ def descents(
     old: Mapping[str, Sequence[Sentence]],
     new: Mapping[str, Sequence[Sentence]],
     strays: Iterable[Sentence] = (),
+    known_names: Mapping[str, str] | None = None,
 ) -> tuple[dict[str, str], list[Descent]]:
     """The old name of each new file that has one, and the sentences that descend from others.
-    A sentence that left its file, or one of the `strays`, is known again only if it is the same."""
-    old_names, found = match_files(old, new), list[Descent]()
+    A sentence that left its file, or one of the `strays`, is known again only if it is the same.
+    `known_names` are the old names of the files that two copies of one project both have."""
+    known_names = known_names or {}
+    old_names = match_files(old, new, known_names)
+    found: list[Descent] = []
     for name, old_name in old_names.items():
         before, after = old[old_name], new[name]
-        for match in match_sentences(before, after):
+        for match in match_sentences(before, after, share_ids=name in known_names):
             found.append(Descent([before[k] for k in match.old], [after[k] for k in match.new]))
     matched = {id(each) for descent in found for each in (*descent.old, *descent.new)}
     waiting = defaultdict[tuple[str, str | None], list[Sentence]](list)

@@ -20,6 +20,10 @@ ALIKE_WITH_EVIDENCE, _ALIKE_WITH_REFERENCE, ALIKE = 0.3, 0.5, 0.6
 _SHARED = 1 / 3
 # An edited sentence is looked for among so many that follow the last match.
 _WINDOW = 12
+# The share of a sentence's letters that an edited neighbour must have, to have been joined with it.
+_JOINED = 0.75
+# Comparing is quadratic at worst, and so many letters of a very long line say enough.
+_COMPARED = 1000
 
 
 class Match(NamedTuple):
@@ -36,14 +40,19 @@ def letters(text: str) -> str:
 
 
 def likeness(first: str, second: str) -> float:
-    # Comparing is quadratic at worst, and the start of a very long line says enough.
-    return SequenceMatcher(None, first[:1000], second[:1000], autojunk=False).ratio()
+    return SequenceMatcher(None, first[:_COMPARED], second[:_COMPARED], autojunk=False).ratio()
+
+
+def _letters_in_common(first: str, second: str) -> float:
+    return likeness(first, second) * (len(first[:_COMPARED]) + len(second[:_COMPARED])) / 2
 
 
 def match_files(
-    old: Mapping[str, Sequence[Sentence]], new: Mapping[str, Sequence[Sentence]]
+    old: Mapping[str, Sequence[Sentence]],
+    new: Mapping[str, Sequence[Sentence]],
+    known_names: Mapping[str, str],
 ) -> dict[str, str]:
-    """For each new file that we knew, its old name."""
+    """For each new file that we knew, its old name. `known_names` has those that are certain."""
     texts = {name: {letters(each.text) for each in own} for name, own in old.items()}
     holders = defaultdict[str, list[str]](list)
     for name, own in texts.items():
@@ -62,7 +71,7 @@ def match_files(
                 candidates.append((share + 0.01 * (holder == name), name, holder))
         if name in old:
             candidates.append((0.0, name, name))
-    found, taken = dict[str, str](), set[str]()
+    found, taken = dict(known_names), set(known_names.values())
     for _, name, holder in sorted(candidates, key=lambda each: -each[0]):
         if name not in found and holder not in taken:
             found[name] = holder
@@ -70,12 +79,17 @@ def match_files(
     return found
 
 
-def match_sentences(old: Sequence[Sentence], new: Sequence[Sentence]) -> list[Match]:
-    """Of two versions of one file. The surer evidence goes first."""
+def match_sentences(
+    old: Sequence[Sentence], new: Sequence[Sentence], share_ids: bool = False
+) -> list[Match]:
+    """Of two versions of one file, which `share_ids` in two copies of a project. The surer
+    evidence goes first."""
     matcher = _Matcher(old, new)
     if matcher.old_letters == matcher.new_letters and _same_order(old, new):
         return [Match((row,), (row,)) for row in range(len(old))]
     matcher.by_key(lambda each: (letters(each.text), each.translation))
+    if share_ids:
+        matcher.by_id()
     matcher.by_key(lambda each: each.times and (letters(each.text), each.times, each.speaker))
     has_steady_references = matcher.has_steady_references()
     if has_steady_references:
@@ -83,11 +97,12 @@ def match_sentences(old: Sequence[Sentence], new: Sequence[Sentence]) -> list[Ma
     matcher.by_neighbours()
     matcher.twins_in_order()
     matcher.joins_and_splits()
+    matcher.by_key(lambda each: each.translation, ALIKE_WITH_EVIDENCE)
     matcher.by_key(lambda each: each.times and (each.times, each.speaker), ALIKE_WITH_EVIDENCE)
     if has_steady_references:
         matcher.by_key(lambda each: each.id_in_file, _ALIKE_WITH_REFERENCE)
-    matcher.by_key(lambda each: each.translation, ALIKE_WITH_EVIDENCE)
     matcher.edited_in_place()
+    matcher.edited_joins_and_splits()
     return matcher.matches
 
 
@@ -146,6 +161,13 @@ class _Matcher:
                 if not least_likeness or likeness(*pair) >= least_likeness:
                     self._add(old, new)
 
+    def by_id(self) -> None:
+        """In a join or a split, the first part has kept its id."""
+        for old, new in self._groups(lambda each: each.id):
+            if len(old) == len(new) == 1 and old[0] in self.old_left and new[0] in self.new_left:
+                self._grow(old[0], new[0])
+        self.by_key(lambda each: each.id, ALIKE_WITH_EVIDENCE)
+
     def by_neighbours(self) -> None:
         """A twin is the one that stands beside the same sentence as before."""
         for step in 1, -1:
@@ -200,3 +222,34 @@ class _Matcher:
                     self._add([row], [rows[scores.index(max(scores))]])
             if row in self.new_row:
                 first = self.new_row[row] + 1
+
+    def edited_joins_and_splits(self) -> None:
+        """An edited sentence may also have taken in its neighbours, or have been split."""
+        for number, (old, new) in enumerate(self.matches):
+            before = "".join(self.old_letters[row] for row in old)
+            after = "".join(self.new_letters[row] for row in new)
+            if len(before) < len(after):
+                old = _with_neighbours(old, self.old_letters, self.old_left, after)
+            elif len(before) > len(after):
+                new = _with_neighbours(new, self.new_letters, self.new_left, before)
+            self.matches[number] = Match(old, new)
+
+
+def _with_neighbours(
+    rows: tuple[int, ...], letters_by_row: Sequence[str], left: dict[int, None], whole: str
+) -> tuple[int, ...]:
+    """The rows, and those beside them whose letters `whole` has too, which are `left` no more."""
+
+    def in_common(some_rows: Sequence[int]) -> float:
+        return _letters_in_common("".join(letters_by_row[row] for row in some_rows), whole)
+
+    for step in 1, -1:
+        beside = rows[-1] + 1 if step == 1 else rows[0] - 1
+        while beside in left:
+            more_rows = tuple(sorted((*rows, beside)))
+            if in_common(more_rows) - in_common(rows) < _JOINED * len(letters_by_row[beside]):
+                break
+            del left[beside]
+            rows = more_rows
+            beside += step
+    return rows

@@ -20,11 +20,20 @@ class Merged(NamedTuple):
     missing_files: list[str]
 
 
+def _their_names(theirs: Ledger, ours: Ledger) -> dict[str, str]:
+    """By our name for it, theirs for each file that was there when the store was copied."""
+    if theirs.settings["id"] != ours.settings["id"]:
+        return {}
+    name_of_id = {file.id: name for name, file in theirs.files.items()}
+    shared = {file.id: name for name, file in ours.files.items() if file.id in name_of_id}
+    return {our_name: name_of_id[file_id] for file_id, our_name in shared.items()}
+
+
 def _descents(theirs: Ledger, ours: Ledger) -> tuple[list[str], list[Descent]]:
     """Their files that we have too, and what their sentences are among ours."""
     their_files = {name: file.sentences + file.removed for name, file in theirs.files.items()}
     our_files = {name: file.sentences + file.removed for name, file in ours.files.items()}
-    names, found = descents(their_files, our_files)
+    names, found = descents(their_files, our_files, known_names=_their_names(theirs, ours))
     return list(names.values()), found
 
 

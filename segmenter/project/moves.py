@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import NamedTuple
 
 from segmenter.documents.interlinear import plain_letters
@@ -64,10 +65,25 @@ class Moves:
         if _spelling(before) == _spelling(after):
             self._align(before, after)
             return
+        before, after = self._align_ends(before, after)
         keys = [token.key for token in before], [token.key for token in after]
         for kind, first, last, start, end in SequenceMatcher(None, *keys, False).get_opcodes():
             if kind in ("equal", "replace"):
                 self._pair(before[first:last], after[start:end])
+
+    def _align_ends(
+        self, old: list[_Token], new: list[_Token]
+    ) -> tuple[list[_Token], list[_Token]]:
+        """Words that are the same at either end stay there, even if they come again in between.
+        Returns the rest."""
+        head = _equal_words(old, new)
+        self._pair(old[:head], new[:head])
+        old, new = old[head:], new[head:]
+        tail = _equal_words(old[::-1], new[::-1])
+        if not tail:
+            return old, new
+        self._pair(old[-tail:], new[-tail:])
+        return old[:-tail], new[:-tail]
 
     def _pair(self, old: list[_Token], new: list[_Token]) -> None:
         old_letters, new_letters = letters(_spelling(old)), letters(_spelling(new))
@@ -121,6 +137,12 @@ class Moves:
                 if place := self.of(number, start, end):
                     found[place[0]].append(Placed(place[1], place[2], word))
         return found
+
+
+def _equal_words(old: list[_Token], new: list[_Token]) -> int:
+    """How many they begin with."""
+    pairs = zip(old, new, strict=False)
+    return len(list(takewhile(lambda pair: pair[0].key == pair[1].key, pairs)))
 
 
 def _same_keys(old: list[_Token], new: list[_Token]) -> bool:

@@ -94,7 +94,7 @@ def read(path: Path) -> dict[str, str]:
     except UnicodeDecodeError:
         raise InputError(f"{path} is not in UTF-8: save it again as “CSV UTF-8”") from None
     table = Table(str(path), ReadOptions(field="label"), "data.encoding")
-    if "meaning" not in map(str.lower, table.names):
+    if "meaning" not in (name.strip().lower() for name in table.names):
         raise InputError(f"{path} needs its column named meaning")
     labels, meanings = (map(as_typed, table.column(name)) for name in ("label", "meaning"))
     pairs = zip(labels, meanings, strict=True)

@@ -38,6 +38,7 @@ def test_a_hundred_kills_lose_nothing_that_was_confirmed(tmp_path):
         lines = (" ".join(f"w{row}x{k}{suffix[1]}" for k in range(30)) for row in range(ROWS))
         texts.write(folder / f"a{suffix}", list(map(texts.record, lines)))
     names = {path.name for path in folder.iterdir()} | {".segmenter"}
+    lift = folder / "a.new-morphemes.lift"
     sg.Project(folder)
     other, confirmed = shutil.copytree(folder, tmp_path / "other"), set()
     for kill in range(100):
@@ -54,7 +55,8 @@ def test_a_hundred_kills_lose_nothing_that_was_confirmed(tmp_path):
             os.kill(child, signal.SIGKILL)
             assert os.waitpid(child, 0)[1] == signal.SIGKILL
             confirmed |= set(map(int, said))
-        assert {path.name for path in folder.iterdir()} == names
+        assert {path.name for path in folder.iterdir()} - {lift.name} == names
+        assert not lift.exists() or sg.read_lexicon(lift)
         assert [len(each.all_tokens) for each in sg.read_sentences(folder)] == [30] * ROWS * 3
         project = sg.Project(folder)
         words = [word for each in project.sentences for word in each.all_tokens]

@@ -143,6 +143,70 @@ def test_copies_merge_in_any_order(cli, path):
     assert results == {("hound-PL run-PST", "kitten sleep-PST", "hound run-PRS", "? run", "? ? ?")}
 
 
+def test_a_colleagues_work_finds_a_file_that_was_renamed_and_split_all_over(cli, path):
+    project = sg.Project(path.parent)
+    give(sg.Project(shutil.copytree(path.parent, cli.folder / "bo")), 3, 1, "run")
+    words = [item for each in texts.read(path) for item in each.items]
+    texts.write(path, [texts.Record([item], f"word {k}") for k, item in enumerate(words)])
+    project.refresh()
+    path.rename(path.with_stem("words"))
+    assert not project.merge(cli.folder / "bo").missing_files
+    assert glosses(project.sentences[7]) == "run"
+
+
+@in_every_format
+def test_work_follows_sentences_that_are_joined_and_respelled_at_once(path):
+    project = opened(path)
+    give(project, 3, 1, "run")
+    give(project, 4, 1, "sleep")
+    records = texts.read(path)
+    records[3].items += records.pop(4).items
+    records[3].items[0].text = "pesaa"
+    texts.write(path, records)
+    assert glosses(project.sentences[3]) == "? run ? sleep ?"
+    assert not project.conflicts
+
+
+@in_every_format
+def test_work_follows_a_sentence_that_is_split_and_respelled_at_once(path):
+    project = opened(path)
+    give(project, 4, 0, "dogs")
+    give(project, 4, 2, "cats")
+    records = texts.read(path)
+    records.append(texts.Record([records[4].items.pop()], "Cats."))
+    records[4].items[1].text = "sepaa"
+    texts.write(path, records)
+    assert [glosses(each) for each in project.sentences[4:]] == ["dogs ?", "cats"]
+
+
+def test_a_respelling_is_seen_in_a_sentence_that_repeats_itself(path):
+    texts.write(path, [record("kan loma kan loma", "kan lom-a kan lom-a", "a b-C d e-F")])
+    project = opened(path)
+    records = texts.read(path)
+    records[0].items[1].text = "lomaa"
+    texts.write(path, records)
+    assert glosses(project.sentences[0]) == "a b-C? d e-F"
+
+
+@in_every_format
+def test_a_checked_word_stays_so_when_joined_with_guessed_twins(path, gloss):
+    texts.write(path, [record("kanu", "kan-u", "dog-PL"), record("sepa kanu kanu")])
+    records = texts.read(gloss(path, "run").folder / f"glossed{path.suffix}")
+    records[0].items += records.pop().items
+    words = sg.read_sentences(texts.write(path, records), **texts.keys_for(path.suffix))[0].tokens
+    assert [word.checked for word in words] == [True, False, False, False]
+    assert not any(word.pending for word in words)
+
+
+def test_a_compound_alone_on_its_line_stays_one_word(path):
+    records = [*texts.story(), record("kanloma")]
+    project = opened(texts.write(path, records))
+    project.accept(glossed(project.sentences[-1], 0, "dog-run", "kan-loma"))
+    assert not project.save()[0].left
+    path.write_text(path.read_text() + "\n\\ref t.7\n\\tx kanmir\n\\mb kan mir\n\\ge dog cat\n")
+    assert [glosses(each) for each in sg.read_sentences(path)[-2:]] == ["dog-run", "dog-cat"]
+
+
 def test_a_copy_that_was_made_before_there_was_a_store(cli, path):
     other = shutil.copytree(path.parent, cli.folder / "other")
     edit(other / path.name, 3, 0, "bird")

@@ -42,6 +42,7 @@ class Version:
     spelling: str
     is_checked: bool = True
     is_from_file: bool = False
+    is_restored: bool = False
 
     def __deepcopy__(self, memo):
         return self
@@ -49,13 +50,18 @@ class Version:
 
 @dataclass
 class Word:
-    """`in_file` is the gloss of a person's that its file has."""
+    """`in_file` is the gloss of a person's that its file has, and `written_over` has those that
+    a person has replaced there or in another copy. It `may_be_doubted` once it stands beside a
+    marked twin, since a line of marks cannot always tell the two apart, and once it has been
+    respelled in one copy and glossed in the other."""
 
     number: int
     text: str
     live: set = field(default_factory=set)
     overruled: set = field(default_factory=set)
     in_file: str = ""
+    written_over: set = field(default_factory=set)
+    may_be_doubted: bool = False
 
     def put(self, versions, seen):
         self.overruled |= set(seen)
@@ -64,6 +70,12 @@ class Word:
     @property
     def glosses(self):
         return {each.gloss for each in self.live}
+
+    @property
+    def to_keep(self):
+        """What an undo has brought back yields to a person who saw it and wrote another."""
+        yielding = {v for v in self.live if v.is_restored and v.gloss in self.written_over}
+        return {each for each in (self.live - yielding or self.live) if each.gloss}
 
 
 class Death(BaseException):
@@ -199,9 +211,8 @@ class Linguist(RuleBasedStateMachine):
         step = []
         for word, before, after in words:
             heirs = {each for each in word.live if each.gloss in {v.gloss for v in after}}
-            back = {replace(each, is_from_file=False) for each in before} or {
-                Version("", word.text)
-            }
+            earlier = before or {Version("", word.text)}
+            back = {replace(each, is_from_file=False, is_restored=True) for each in earlier}
             word.put(back, heirs)
             step.append((word, heirs, back))
         opposite.append((number, step))
@@ -231,7 +242,8 @@ class Linguist(RuleBasedStateMachine):
         self.project.save()
         self.look_at_files()
         for *_, word in self.places():
-            assert len(word.glosses) != 1 or word.glosses == {word.in_file}
+            if len(word.glosses) == 1 and not word.may_be_doubted:
+                assert word.glosses == {word.in_file}
 
     @rule()
     def reopen(self):
@@ -256,6 +268,7 @@ class Linguist(RuleBasedStateMachine):
         item.forms, item.glosses = item.forms or item.text, gloss
         had = {each for each in word.live if each.gloss == word.in_file}
         word.put([Version(gloss, word.text, not item.mark, is_from_file=True)], had)
+        word.written_over.add(word.in_file)
         word.in_file = gloss
 
     @rule(where=picks)
@@ -288,6 +301,9 @@ class Linguist(RuleBasedStateMachine):
             with self.editing(name) as records:
                 records[row - 1].items += records.pop(row).items
             self.files[name][row - 1] += self.files[name].pop(row)
+            marked = {item.text for item in records[row - 1].items if item.mark}
+            for word in self.files[name][row - 1]:
+                word.may_be_doubted |= word.text in marked
 
     @rule(where=picks)
     def split(self, where):
@@ -346,7 +362,9 @@ class Linguist(RuleBasedStateMachine):
         folder, files = self.colleague
         place, gloss = pick(self.places(files), where), self.new_gloss()
         self.give(place, gloss, self.opened(folder, "bo"))
-        place[-1].put([Version(gloss, place[-1].text)], place[-1].live)
+        word = place[-1]
+        word.written_over |= word.glosses or {""}
+        word.put([Version(gloss, word.text)], word.live)
 
     @precondition(lambda self: self.colleague)
     @rule()
@@ -357,7 +375,9 @@ class Linguist(RuleBasedStateMachine):
         ours = {word.number: word for word in [*self.gone, *(p[-1] for p in self.places())]}
         for *_, theirs in self.places(files):
             word = ours[theirs.number]
+            word.may_be_doubted |= word.text != theirs.text and bool(theirs.written_over)
             word.overruled |= theirs.overruled
+            word.written_over |= theirs.written_over
             word.live = (word.live | theirs.live) - word.overruled
 
     @rule(takes_the_copies=st.booleans())
@@ -389,7 +409,7 @@ class Linguist(RuleBasedStateMachine):
 
     def surely_checked(self, word):
         is_sure = len(word.glosses) == 1 and all(self.is_checked(word, v) for v in word.live)
-        return word.glosses - {""} if is_sure else set()
+        return word.glosses - {""} if is_sure and not word.may_be_doubted else set()
 
     @invariant()
     def nothing_is_lost_and_nothing_is_checked_by_itself(self):
@@ -399,13 +419,13 @@ class Linguist(RuleBasedStateMachine):
         for name, row, index, word in self.places():
             token = shown[name, row][index]
             gloss = joined(token, "gloss")
-            assert word.glosses - {""} <= {gloss, *listed}
+            assert {each.gloss for each in word.to_keep} <= {gloss, *listed}
             if token.checked:
                 assert any(v.gloss == gloss and self.is_checked(word, v) for v in word.live)
             if self.surely_checked(word):
                 assert token.checked and {gloss} == word.glosses
         for word in self.gone:
-            assert {v.gloss for v in word.live if not v.is_from_file} - {""} <= listed
+            assert {each.gloss for each in word.to_keep if not each.is_from_file} <= listed
 
 
 def walk(suffix, cli, examples):

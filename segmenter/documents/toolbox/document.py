@@ -42,11 +42,13 @@ class Toolbox(AnnotatedDocument):
         added = AddedLines.to_read(f"{self.marker}_", self.markers)
         self.roles = self._roles(added)
         self.records = records_of(fields, self.marker, self.roles)
-        blocks = (block.lines for record in self.records for block in record.blocks)
+        blocks = [block.lines for record in self.records for block in record.blocks]
         widths = columns.widths_of([(words, forms) for words, forms, *_ in blocks], self._codec)
         has_header = any(each.marker == "_sh" for each in fields[:1])
         is_from_toolbox = has_header or (self.marker != "t" and "ref" in self.markers)
-        self.reading = Reading(widths, is_from_toolbox, self._letters)
+        spaced_lines = sum(" " in words.strip() for words, *_ in blocks)
+        has_spaces = is_from_toolbox and 2 * spaced_lines > len(blocks)
+        self.reading = Reading(widths, is_from_toolbox, self._letters, has_spaces)
         self.sentences = list(map(self._sentence, self.records))
         self._read_marks()
         if added:

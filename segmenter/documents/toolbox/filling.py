@@ -11,7 +11,7 @@ from segmenter.documents import bundles, guesses
 from segmenter.documents.bundles import Bundle, Items, Reading
 from segmenter.documents.conventions import PARTS
 from segmenter.documents.interlinear import Item, as_one_morpheme, joined
-from segmenter.documents.sentence import Word
+from segmenter.documents.sentence import MorphType, Word
 from segmenter.documents.toolbox.columns import Cells, Style
 from segmenter.documents.toolbox.records import MARKER, Block, Field, Record
 
@@ -31,6 +31,12 @@ def _by_block(record: Record, words: Sequence[Word]) -> list[list[int]]:
     for index, start in enumerate(_starts([word.text for word in words])):
         groups[bisect_right(firsts, start) - 1].append(index)
     return groups
+
+
+def _is_lone_compound(words: Sequence[Word]) -> bool:
+    if len(words) != 1:
+        return False
+    return sum(each.type == MorphType.STEM for each in words[0].morphemes) > 1
 
 
 class Filler:
@@ -102,6 +108,8 @@ class Filler:
     ) -> None:
         is_padded = any("  " in line.strip() for line in block.lines)
         style = replace(self.style, is_aligned=True) if is_padded else self.style
+        if _is_lone_compound(words) and not self.reading.has_spaces:
+            style = replace(style, is_apart=False)  # apart, its stems would be read as words
         cells = _BlockLayout(block, style, self.reading).cells(words, old_words)
         lines = style.lines(cells, marks)
         has_same_words = lines["words"].split() == block.fields["text"].value.split()
