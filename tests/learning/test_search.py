@@ -56,6 +56,22 @@ def test_overlong_words_have_their_share():
     assert np.bincount(found["last"], found["chance"])[:3] == pytest.approx(chances[:3], abs=1e-4)
 
 
+@pytest.mark.parametrize(
+    ("run", "parts"),
+    [
+        ("GameInformer", "Game Informer"),
+        ("XMLParser2", "XML Parser 2"),
+        ("29-30.5", "29 30.5"),
+        ("Cafe\u0301Navy's", "Cafe\u0301 Navy's"),
+    ],
+)
+def test_search_has_the_parts_of_what_the_rules_keep_whole(model, run, parts):
+    line = "thedog".translate(HANZI) + run
+    (tokens,) = model.tokenize([line], search=True)
+    assert {run, *parts.split()} <= {token.text for token in tokens}
+    assert all(line[token.start : token.end] == token.text for token in tokens)
+
+
 def test_search_has_the_words_and_more_of_the_gold(model):
     gold = [line.translate(HANZI) for line in STORIES[200:260]]
     lines = [f" {line.replace(' ', '')}" for line in gold]
