@@ -272,8 +272,8 @@ def _warn_of_unpaired(sentences: Sequence[Sentence]) -> None:
     if rows := review.unpaired(sentences):
         first = sentences[rows[0]]
         warn(
-            f"in {len(rows)} sentences, such as {first.id} ({first.text[:40]!r}), morphemes and "
-            "glosses do not pair up: what does is learnt, and they are left as they are"
+            f"in {len(rows)} sentences, such as {first.label} ({first.text[:40]!r}), morphemes and "
+            "glosses do not pair up: they stay as they are, and only their paired words are learnt"
         )
 
 

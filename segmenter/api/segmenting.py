@@ -1,7 +1,7 @@
 """Finding words."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
@@ -35,6 +35,7 @@ from segmenter.learning.items import Correction, Item, Phrase, WordEntries, Word
 from segmenter.learning.knowledge import Knowledge
 from segmenter.learning.near_misses import warn_of_near_misses
 from segmenter.learning.phrases import rephrased
+from segmenter.learning.span_model import SpanModel
 from segmenter.mcmc.estimates import MinimumBayesRisk
 from segmenter.mcmc.loop import Callback
 from segmenter.reuse import reused
@@ -50,11 +51,12 @@ from segmenter.stages import writing
 from segmenter.stages.analysis import Analysis, Planner
 from segmenter.stages.changes import Changes, changes
 from segmenter.stages.drafts import Drafts
+from segmenter.stages.junctions import with_junctions_fixed
 from segmenter.stages.levels import AtSpaces, MorphemeStage, WordStage, has_its_spaces
 from segmenter.stages.old_checkpoints import as_it_began
 from segmenter.stages.relearning import as_text, relearned, warn_of_lasting, with_list
 from segmenter.stages.scoring import Gold, gold_levels
-from segmenter.stages.searching import search_tokens
+from segmenter.stages.searching import UsersWords, search_tokens
 from segmenter.stages.short_texts import ShortTexts
 from segmenter.stages.trained import TrainedStages
 from segmenter.storage import Header, PathLike
@@ -106,7 +108,7 @@ class Segmenter(Learning[Changes], Estimator):
         self._analysis: Analysis | None = None
         self._state: TrainedStages | None = None
         self._prepared: tuple[TrainedStages, object, Known] | None = None
-        self._spelled: tuple[Knowledge, set[str]] | None = None
+        self._spelled: tuple[Knowledge, UsersWords] | None = None
         self._short_texts: tuple[Known, ShortTexts] | None = None
         self._loaded: tuple[TrainedStages, Knowledge] | None = None
         self._notation = Notation((), self.morphemes, self.output_separator)
@@ -170,15 +172,19 @@ class Segmenter(Learning[Changes], Estimator):
         sentences = (each.sentence for each in self.knowledge.corrections())
         return [word.text for sentence in sentences for word in sentence.all_tokens]
 
-    def _users_words(self) -> set[str]:
-        """Those of the corrections and the lists, in small letters."""
+    def _spelled_words(self) -> UsersWords:
         known = self.knowledge
         if self._spelled is None or self._spelled[0] is not known:
-            words = self._corrected_words()
+            listed: set[str] = set()
             for each in known.in_force(WordList):
-                words += compress(map("".join, each.words), each.counts)
-            self._spelled = known, {nfc(word).casefold() for word in words}
+                words = compress(map("".join, each.words), each.counts)
+                listed.update(nfc(word).casefold() for word in words)
+            corrected = {nfc(word).casefold() for word in self._corrected_words()}
+            self._spelled = known, UsersWords(listed, listed | corrected)
         return self._spelled[1]
+
+    def _users_words(self) -> Container[str]:
+        return self._spelled_words().every
 
     @property
     def text_rules(self) -> TextRules:
@@ -430,7 +436,8 @@ class Segmenter(Learning[Changes], Estimator):
 
         def tokens(_: object, text: Text, found: dict[str, Array]) -> list[list[Token]]:
             if search:
-                return search_tokens(text, found["words"], self._trained.words, symbols)
+                model, words = self._trained.words, self._spelled_words()
+                return search_tokens(text, found["words"], model, self.text_rules, words)
             return text.tokens(found["words"], symbols)
 
         return self._apply(lines, False, tokens)
@@ -463,7 +470,11 @@ class Segmenter(Learning[Changes], Estimator):
         check_integer("count", count, 1, 1000)
         trained, known = self._ready()
         parsed = Text.continuing(list(checked("lines", [text])), known)
-        found = trained.words.alternatives(parsed.corpus, count)
+        corpus = parsed.corpus
+        if isinstance(trained.words, SpanModel):
+            labels = trained.labels(parsed, known.rules, False, self._users_words)["words"]
+            corpus = with_junctions_fixed(parsed, labels)
+        found = trained.words.alternatives(corpus, count)
         symbols = self.spaces == "symbol"
         return [(parsed.words(labels, symbols)[0], p) for labels, p in found]
 

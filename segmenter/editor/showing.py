@@ -70,8 +70,13 @@ def _beside_typing(word: Word, alternatives: Sequence[Alternative], typed: Lines
         with suppress(InputError):
             analysed(word, lines | dict(typed))
             return lines | dict(typed)
-    kept = lines_of(as_given(word))
-    return kept | dict(typed)
+    kept = lines_of(as_given(word)) | dict(typed)
+    if "categories" not in typed:
+        with suppress(InputError):  # those that no longer pair up are left out
+            kept["categories"] = lines_of(analysed(word, kept, needs_categories=False))[
+                "categories"
+            ]
+    return kept
 
 
 def _other_versions(word: Word, conflicts: Sequence[Conflict]) -> list[View]:

@@ -18,6 +18,7 @@ from segmenter.errors import InputError
 Lines = Mapping[str, str]
 FIELDS = {"forms": "form", "glosses": "gloss", "categories": "category"}
 _COMPLETIONS, _LONGEST = 8, 500
+_ALIKE = 0.66  # two labels that share two letters of three
 
 
 def as_searched(text: str) -> str:
@@ -90,7 +91,7 @@ class Vocabulary:
 
     def _nearest(self, label: str) -> str | None:
         mixed = [each for each in self._labels if sorted(each) == sorted(label)]
-        near = mixed or get_close_matches(label, self._labels, cutoff=0.8)
+        near = mixed or get_close_matches(label, self._labels, cutoff=_ALIKE)
         return self._labels[near[0]] if near else None
 
     def slips(self, words: Iterable[Word]) -> list[str]:

@@ -59,16 +59,17 @@ def _go_forward(
 
 
 @kernel
-def _list(
-    lattice: Lattice, scale: float, least: float, scores: Array, work: Array, found: Array
+def _find_words(
+    lattice: Lattice, scale: float, least_log: float, scores: Array, work: Array, found: Array
 ) -> int:
-    """Fills what there is room for in `found`, and returns how many there are."""
+    """Goes forward and then backward through each stretch between known boundaries. Fills what
+    there is room for in `found`, and returns how many there are."""
     forward, backward, overlong = work[0], work[1], work[2]
     first = count = 0
-    for last in range(1, len(lattice.sites) + 1):
-        if lattice.constraints[last - 1] != BREAK:
+    for stop in range(1, len(lattice.sites) + 1):
+        if lattice.constraints[stop - 1] != BREAK:
             continue
-        size, distant = last - first, -math.inf
+        size, distant = stop - first, -math.inf
         _go_forward(lattice, first, size, scale, scores, forward)
         backward[:size], backward[size] = -math.inf, 0.0
         for end in range(size, 0, -1):
@@ -81,13 +82,13 @@ def _list(
                 onward = scores[length] + backward[end]
                 backward[end - length] = _log_add(backward[end - length], onward)
                 log_chance = forward[end - length] + onward - forward[size]
-                if log_chance > least:
+                if log_chance > least_log:
                     if count < len(found):
                         word = found[count]
                         word.first, word.last = first + end - length, first + end - 1
                         word.chance = math.exp(log_chance)
                     count += 1
-        first = last
+        first = stop
     return count
 
 
@@ -98,5 +99,5 @@ def likely_words(lattice: Lattice, scale: float = SCALE, least: float = LEAST_CH
     while count > room:
         room = count
         found = np.empty(room, _WORD)
-        count = _list(lattice, scale, math.log(least), scores, work, found)
+        count = _find_words(lattice, scale, math.log(least), scores, work, found)
     return found[:count]

@@ -2,23 +2,25 @@
 where a script without spaces meets another script or a sign."""
 
 from collections.abc import Callable, Container
+from dataclasses import replace
 
 import numpy as np
 
 from segmenter.arrays import Array
-from segmenter.corpus.corpus import JOIN
+from segmenter.corpus.corpus import BREAK, JOIN, Corpus
 from segmenter.corpus.scripts import Trait
 from segmenter.corpus.text import Text
 from segmenter.jit import cast_int, inline, kernel
 
 _EMOJI, _SIGN, _DIGIT = Trait.EMOJI.value, Trait.SIGN.value, Trait.DIGIT.value
-_SPACED, _UNSPACED, _LISTED = Trait.SPACED.value, Trait.UNSPACED.value, Trait.LISTED.value
-_NEVER_FIRST = Trait.MARK.value | _LISTED
+_SPACED, _UNSPACED = Trait.SPACED.value, Trait.UNSPACED.value
+_OWN_LETTER = Trait.LISTED.value  # one of `data.letters`
+_NEVER_FIRST = Trait.MARK.value | _OWN_LETTER
 
 
 @inline
 def _meet(before: int, after: int) -> bool:
-    if before & _LISTED or after & _NEVER_FIRST:
+    if before & _OWN_LETTER or after & _NEVER_FIRST:
         return False
     if (before | after) & _EMOJI:
         return True
@@ -31,8 +33,8 @@ def _meet(before: int, after: int) -> bool:
 def next_junction(
     units: Array, traits: Array, constraints: Array, labels: Array, start: int
 ) -> int:
-    """The first uncut one from `start` on, or -1. A digit after a letter counts as that, as in
-    `Wi-Fi6`, and whether a number's unit is attached is left to the model."""
+    """The first uncut one from `start` on, or -1. The digit of `Wi-Fi6` counts as a letter. Other
+    digits make no junction, so the model decides whether a number's unit is attached."""
     previous = 0
     for site in range(start, len(units) - 1):
         before = cast_int(traits[units[site]])
@@ -46,7 +48,7 @@ def next_junction(
 
 
 def cut_at_junctions(text: Text, labels: Array, users_words: Callable[[], Container[str]]) -> None:
-    """But for those inside a word that the user has corrected or listed."""
+    """Add a boundary to the `labels` at each junction, unless it is in one of the user's words."""
     corpus = text.corpus
     arrays = corpus.units, text.traits, corpus.constraints, labels
     site = next_junction(*arrays, 0)
@@ -60,3 +62,16 @@ def cut_at_junctions(text: Text, labels: Array, users_words: Callable[[], Contai
         else:
             labels[site], start = 1, site + 1
         site = next_junction(*arrays, start)
+
+
+def with_junctions_fixed(text: Text, labels: Array) -> Corpus:
+    """The text's corpus, in which each junction that the `labels` cut is a known boundary."""
+    corpus = text.corpus
+    constraints = corpus.constraints.copy()
+    arrays = corpus.units, text.traits, corpus.constraints, np.zeros_like(labels)
+    site = next_junction(*arrays, 0)
+    while site >= 0:
+        if labels[site]:
+            constraints[site] = BREAK
+        site = next_junction(*arrays, site + 1)
+    return replace(corpus, constraints=constraints)

@@ -1,11 +1,17 @@
 """The tokens for a search index: the best words, and likely ones within and across them."""
 
+from collections.abc import Container
+from typing import NamedTuple
+
 import numpy as np
 import regex
 
 from segmenter.arrays import Array
+from segmenter.corpus.characters import nfc
+from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import Text, Token
 from segmenter.segmentation.methods import TrainedModel
+from segmenter.stages.junctions import with_junctions_fixed
 
 # A word's chance, times this power of the mean length of its line's words, must pass the bar: where
 # words are long, the doubt is spread over more spans. Both were chosen on held-out parts of the
@@ -18,34 +24,63 @@ _PART = regex.compile(
       | \p{Nd}+ (?: [.,:]\p{Nd}+ )*                               # a number""",
     regex.VERBOSE,
 )
+_SHORTEST_PART = 2  # characters, of a word inside a listed one
 
 
-def _parts(token: Token) -> list[Token]:
-    matches = list(_PART.finditer(token.text))
-    if len(matches) < 2:
+class UsersWords(NamedTuple):
+    """In NFC and small letters: those of the word lists, and those of the corrections too."""
+
+    listed: Container[str]
+    every: Container[str]
+
+
+def _part(token: Token, start: int, end: int) -> Token:
+    return Token(token.text[start:end], token.start + start, token.start + end)
+
+
+def _parts_of_run(token: Token) -> list[Token]:
+    parts = [_part(token, *match.span()) for match in _PART.finditer(token.text)]
+    return parts if len(parts) > 1 else []
+
+
+def _parts_of_listed(token: Token, words: UsersWords) -> list[Token]:
+    """The fewest known words that spell it. A list makes the model so sure of its word that the
+    lattice no longer has these."""
+    size = len(token.text)
+    if size < 2 * _SHORTEST_PART or nfc(token.text).casefold() not in words.listed:
         return []
-    return [
-        Token(each[0], token.start + each.start(), token.start + each.end()) for each in matches
-    ]
+    parts_up_to: dict[int, list[Token]] = {0: []}
+    for end in range(_SHORTEST_PART, size + 1):
+        ways = [
+            [*parts, _part(token, start, end)]
+            for start, parts in parts_up_to.items()
+            if _SHORTEST_PART <= end - start < size
+            if nfc(token.text[start:end]).casefold() in words.every
+        ]
+        if ways:
+            parts_up_to[end] = min(ways, key=len)
+    return parts_up_to.get(size, [])
 
 
 def search_tokens(
-    text: Text, labels: Array, model: TrainedModel, spaces_are_symbols: bool
+    text: Text, labels: Array, model: TrainedModel, rules: TextRules, words: UsersWords
 ) -> list[list[Token]]:
     """Of each line, by their starts and then their ends."""
+    spaces_are_symbols = rules.spaces == "symbol"
     found = text.tokens(labels, spaces_are_symbols)
-    units_of_lines = text.tokens(np.ones_like(labels), spaces_are_symbols)
-    likely = model.likely_words(text.corpus)
+    pieces_of_lines = text.tokens(np.ones_like(labels), spaces_are_symbols)
+    likely = model.likely_words(with_junctions_fixed(text, labels))
     likely = likely[np.argsort(likely["first"], kind="stable")]
     for row, first, end in text.sentences():
-        line, units, best = text.lines[row], units_of_lines[row], set(found[row])
-        if len(units) != end - first:  # a joiner that stands alone is a token, and no unit
-            continue
+        units = [piece for piece in pieces_of_lines[row] if rules.is_unit(piece.text)]
+        best = found[row]
+        tokens = set(best)
+        for token in best:
+            tokens.update(_parts_of_run(token), _parts_of_listed(token, words))
         in_line = likely[slice(*np.searchsorted(likely["first"], [first, end]))]
         least_chance = _BAR / (len(units) / len(best)) ** _POWER
-        kept = in_line[in_line["chance"] > least_chance].tolist()
-        spans = ((units[a - first].start, units[b - first].end) for a, b, _ in kept)
-        others = {Token(line[start:stop], start, stop) for start, stop in spans}
-        others.update(part for token in best for part in _parts(token))
-        found[row] = sorted(best | others, key=lambda token: (token.start, token.end))
+        for first_unit, last_unit, _ in in_line[in_line["chance"] > least_chance].tolist():
+            start, stop = units[first_unit - first].start, units[last_unit - first].end
+            tokens.add(Token(text.lines[row][start:stop], start, stop))
+        found[row] = sorted(tokens, key=lambda token: (token.start, token.end))
     return found

@@ -28,7 +28,8 @@ _GIVEN_UP = -1
 
 
 class _Scratch(NamedTuple):
-    """All but the last three have an item a unit. `offsets` are those of the one sentence."""
+    """Room for one text. `offsets` are those of its one sentence, `best` is for the best path, and
+    `output` gets its code points with spaces between the words. The rest have an item a unit."""
 
     units: Array
     codes: Array
@@ -41,58 +42,68 @@ class _Scratch(NamedTuple):
     labels: Array
     best: Array
     offsets: Array
-    spaced: Array
+    output: Array
 
     @classmethod
     def new(cls) -> "_Scratch":
-        types = "int32", "uint32", "bool", "uint8", "int32", "uint8", "int32", "float32", "uint8"
-        by_unit = [np.zeros(_LONGEST, each) for each in types]
-        best, spaced = np.zeros(_LONGEST + LENGTHS + 1), np.zeros(2 * _LONGEST, np.uint32)
-        return cls._make([*by_unit, best, np.zeros(2, np.int64), spaced])
+        return cls(
+            units=np.zeros(_LONGEST, np.int32),
+            codes=np.zeros(_LONGEST, np.uint32),
+            gaps=np.zeros(_LONGEST, bool),
+            constraints=np.zeros(_LONGEST, np.uint8),
+            symbols=np.zeros(_LONGEST, np.int32),
+            kinds=np.zeros(_LONGEST, np.uint8),
+            nodes=np.zeros(_LONGEST, np.int32),
+            sites=np.zeros(_LONGEST, np.float32),
+            labels=np.zeros(_LONGEST, np.uint8),
+            best=np.zeros(_LONGEST + LENGTHS + 1),
+            offsets=np.zeros(2, np.int64),
+            output=np.zeros(2 * _LONGEST, np.uint32),
+        )
 
 
 @kernel
 def _read(
-    codes: Array, table: Array, traits: Array, rules: tuple[int, int, bool, bool], into: _Scratch
+    codes: Array, table: Array, traits: Array, rules: tuple[int, int, bool, bool], scratch: _Scratch
 ) -> tuple[int, int]:
     """Returns the number of units, and all their traits."""
     count = 0
     for code in codes:
         unit = table[min(code, len(table) - 1)]
         if unit >= 0:
-            into.units[count], into.codes[count], into.gaps[count] = unit, code, False
+            scratch.units[count], scratch.codes[count], scratch.gaps[count] = unit, code, False
             count += 1
         elif unit != GAP:
             return _GIVEN_UP, 0
         elif count:
-            into.gaps[count - 1] = True
+            scratch.gaps[count - 1] = True
     if not count:
         return _GIVEN_UP, 0
-    into.gaps[count - 1], into.offsets[1] = True, count
-    present = neighbours.first_rules(into.units[:count], traits, *rules, into.constraints)
+    scratch.gaps[count - 1], scratch.offsets[1] = True, count
+    present = neighbours.first_rules(scratch.units[:count], traits, *rules, scratch.constraints)
     for site in range(count):
-        if into.gaps[site]:
-            into.constraints[site] = BREAK
+        if scratch.gaps[site]:
+            scratch.constraints[site] = BREAK
     return count, present
 
 
 @kernel
-def _cut(model: Decoder, traits: Array, at_hand: _Scratch) -> tuple[int, np.uint64]:
-    """Returns the length of the text in `spaced`, and the sentence's key."""
-    count, offsets = at_hand.offsets[1], at_hand.offsets
-    units, nodes, labels = at_hand.units[:count], at_hand.nodes[:count], at_hand.labels[:count]
+def _cut(model: Decoder, traits: Array, scratch: _Scratch) -> tuple[int, np.uint64]:
+    """Returns the length of the `output`, and the sentence's key."""
+    count, offsets = scratch.offsets[1], scratch.offsets
+    units, nodes, labels = scratch.units[:count], scratch.nodes[:count], scratch.labels[:count]
     for site in range(count):
-        at_hand.symbols[site] = model.symbols[units[site]]
-        at_hand.kinds[site] = model.kinds[units[site]]
+        scratch.symbols[site] = model.symbols[units[site]]
+        scratch.kinds[site] = model.kinds[units[site]]
         labels[site] = 0
-    walk(model.automaton, at_hand.symbols, offsets, nodes)
-    score_sites(model.rows, model.shapes, nodes, at_hand.kinds, offsets, at_hand.sites)
-    fill_best_path(model.words, nodes, at_hand.constraints, at_hand.sites, at_hand.best, labels)
+    walk(model.automaton, scratch.symbols, offsets, nodes)
+    score_sites(model.rows, model.shapes, nodes, scratch.kinds, offsets, scratch.sites)
+    fill_best_path(model.words, nodes, scratch.constraints, scratch.sites, scratch.best, labels)
     size = 0
     for site in range(count):
-        at_hand.spaced[size], at_hand.spaced[size + 1] = at_hand.codes[site], _SPACE
+        scratch.output[size], scratch.output[size + 1] = scratch.codes[site], _SPACE
         size += 1 + labels[site]
-    if next_junction(units, traits, at_hand.constraints, labels, 0) >= 0:
+    if next_junction(units, traits, scratch.constraints, labels, 0) >= 0:
         size = _GIVEN_UP
     return size, span_key(units, 0, count)
 
@@ -132,4 +143,4 @@ class ShortTexts:
         size, key = _cut(model.decoder, traits, scratch)
         if size == _GIVEN_UP or key in self._trained.memories["words"].key_set:
             return None
-        return from_code_points(scratch.spaced[:size]).split()
+        return from_code_points(scratch.output[:size]).split()

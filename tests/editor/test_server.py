@@ -109,6 +109,7 @@ def test_bad_analyses_are_refused_and_a_repeated_request_does_no_harm(cli):
         (["a\0", "x"], "control character"),
         (["a-b", "x"], "do not pair up"),
         (["a", "pst"], "pst is a new label (you have PST)"),
+        (["a", "PRZ"], "PRZ is a new label (you have PRS)"),
         (["a", "x-PL"], "x-PL is one new gloss, as a is not cut"),
         (["a", 1], "lacks glosses"),
     ):

@@ -3,6 +3,7 @@
 import json
 import math
 from collections import Counter
+from copy import copy
 from itertools import pairwise, product
 
 import numpy as np
@@ -70,6 +71,31 @@ def test_search_has_the_parts_of_what_the_rules_keep_whole(model, run, parts):
     (tokens,) = model.tokenize([line], search=True)
     assert {run, *parts.split()} <= {token.text for token in tokens}
     assert all(line[token.start : token.end] == token.text for token in tokens)
+
+
+def test_search_and_alternatives_keep_the_cuts_at_junctions(model):
+    word = "dog".translate(HANZI)
+    assert all(each == "😀" or "😀" not in each for each in model(f"{word}😀{word}", search=True))
+    assert all("😀" in words for words, _ in model.alternatives(f"{word}😀", 5))
+
+
+def test_a_joiner_that_stands_alone_takes_nothing_from_search(model):
+    line = STORIES[201].translate(HANZI).replace(" ", "")
+    others = set(model(line, search=True)) - set(model(line))
+    assert others & set(model(f"\u200d {line} \u2060", search=True))
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_search_keeps_the_known_parts_of_a_listed_word(model, whole):
+    parts = ["北京", "大学"]
+    listed = copy(model).add_words(parts).add_words(["北京大学"], whole=whole)
+    assert set(listed("北京大学", search=True)) >= {"北京大学", *parts}
+
+
+@given(st.text("北京a1 \u200d\u200b\u2060\ufeff\u0301\u00ad😀ก่\t", max_size=12))
+def test_search_gives_stretches_of_any_text(model, line):
+    (plain,), (more,) = model.tokenize([line]), model.tokenize([line], search=True)
+    assert set(plain) <= set(more) and all(line[t.start : t.end] == t.text for t in more)
 
 
 def test_search_has_the_words_and_more_of_the_gold(model):

@@ -199,9 +199,13 @@ def test_only_what_is_needed_is_loaded(cli, arguments, heavy):
     assert not (cli.folder / "mlflow.db").exists()
 
 
-@pytest.mark.parametrize("name", ["José/新闻 (1).txt", "O'Brien/a,b.txt"])
+@pytest.mark.parametrize(
+    "name", ["José/新闻 (1).txt", "O'Brien/a,b.txt", "a,b.txt", "[old] a.txt", "1.10"]
+)
 def test_a_path_needs_no_quotes_for_hydra(cli, name):
-    (path := cli.folder / name).parent.mkdir()
+    (path := cli.folder / name).parent.mkdir(exist_ok=True)
     path.write_text("thedog\nthecat\n")
-    run = cli("data=file", f"data.path={name}", "iterations=1", "report=false")
+    keys = "iterations=1", "report=false", "hydra.run.dir=2024_01"
+    run = cli("data=file", f"data.path={name}", *keys)
+    assert (cli.folder / "2024_01/run.json").exists()
     assert run.text("segmented.txt").replace(" ", "") == "thedog\nthecat\n"

@@ -116,7 +116,8 @@ def hints(editor: Editor, request: Request) -> View:
     """While a word is typed. `form` and `gloss` are those of the morpheme at hand."""
     (word,), vocabulary = _words(request), editor.vocabulary
     try:
-        remark = ". ".join(vocabulary.slips([analysed(Word(word.text), word.lines)]))
+        typed = analysed(Word(word.text), word.lines, needs_categories="categories" in word.typed)
+        remark = ". ".join(vocabulary.slips([typed]))
     except InputError as error:
         remark = str(error)
     halves = (request.get(name, str) for name in ("field", "form", "gloss"))

@@ -162,7 +162,7 @@ def _check(given: Namespace) -> None:
     if given.then and tasks != ["segment", "tag"]:
         raise InputError("--cut SEGMENTER --then TAGGER needs a segmenter first, and then a tagger")
     if tasks != ["segment"] and (given.separator or given.morphemes or given.search):
-        raise InputError("--separator, --morphemes and --search are for segmenting alone")
+        raise InputError("--separator, --morphemes and --search need a segmenter, and no --then")
     if given.search and given.morphemes:
         raise InputError("--search gives words, and cannot be used with --morphemes")
 

@@ -31,7 +31,7 @@ class Inputs(Sources):
             if path and self.bundled:
                 raise InputError(f"data.{key} needs data=file, not data={name}")
         if not (self.bundled or data.path):
-            raise InputError("data=file needs data.path=FILE")
+            raise InputError("data=file needs data.path=FILE, the text to work on")
         super().__init__(ReadOptions.of(asdict(data) | self.bundled), config.morphemes, streaming)
         self.portion = Portion(data.size, data.shuffle, data.hold_out)
         self.places: list[int | None] | None = None

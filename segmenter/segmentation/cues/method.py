@@ -77,8 +77,9 @@ class CueMethod(Method):
         weights, corpus = Weights.load(self.model.weights or SHIPPED), problem.corpus
         if len(corpus) < LITTLE_TEXT:
             warn(
-                f"{len(corpus):,} distinct letters of text are little to learn from: expect many "
-                f"errors with fewer than {LITTLE_TEXT:,}, or give some corrected sentences"
+                f"{len(corpus):,} letters, not counting repeated lines, are little to learn from: "
+                f"expect many errors with fewer than {LITTLE_TEXT:,}, or give some corrected "
+                "sentences"
             )
         problem.progress("counting", 0, 1)
         # BLAS would start threads of its own inside ours, and round differently with each number.
