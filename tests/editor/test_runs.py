@@ -68,11 +68,15 @@ def test_learning_splitting_everywhere_and_export(cli, run, serve, tab):
     apply(page)
     expect(page.locator("#gains")).to_contain_text("river−")
     export(page)
-    table = read_table(download(page, "segmented.csv"))
+    table = read_table(shutil.copy(download(page, "segmented.csv"), "marked.csv"))
     lines = [row["text_words"] for row in table]
     assert all(lines[row] == STORIES[row] for row in rows)
     assert sum("ri ver" in each for each in lines) == promised
-    assert [k for k, row in enumerate(table) if "?" not in row["text_unchecked"]] == sorted(rows)
+    # A word that is accepted before its morphemes have been shown has only its edges checked.
+    found = sg.read_sentences("marked.csv", field="text")
+    cut_by_us = [each.row for each in found if not any(word.guessed for word in each.tokens)]
+    assert cut_by_us == sorted(rows)
+    assert {k for k, row in enumerate(table) if "?" not in row["text_unchecked"]} <= set(rows)
     assert "ri ver" in sg.load(cli.folder / "run-corrected-1/model.npz").segment(["totheriver"])[0]
     assert {path.name: path.read_bytes() for path in run.folder.glob("[!.]*")} == before
 

@@ -98,6 +98,20 @@ def test_the_address_is_printed_before_learning_can_warn(cli, monkeypatch):
     assert [line.split()[0] for line in lines] == ["Open", "Your", "learning"]
 
 
+def test_parts_of_speech_that_no_longer_pair_up_are_not_in_the_way(cli):
+    path = cli.folder / "a.toolbox"
+    path.write_text("\\ref 1\n\\tx kanuli\n\\mb kan-u-li\n\\ge dog-PL-LOC\n\\ps n-num-case\n")
+    workspace = TextsWorkspace(path, cli.folder, None, {})
+    post, words = client_of(workspace), [word("kanuli", "kanu-li", "dogs-LOC")]
+    sentence = post("sentence", id=workspace.project.sentences[0].id)["sentence"]
+    (shown,) = post("typing", **sentence | {"words": words})["sentence"]["words"]
+    assert not post("hints", words=[shown], field="", form="", gloss="")["remark"]
+    assert not shown["lines"]["categories"]
+    assert "is stored" in post("accept", **sentence | {"words": [shown], "byDoubt": True})["said"]
+    (stored,) = workspace.project.sentences[0].tokens
+    assert [each.category for each in stored.morphemes] == [None, "case"]
+
+
 def test_bad_analyses_are_refused_and_a_repeated_request_does_no_harm(cli):
     texts.write(cli.folder / "texts/a.toolbox", texts.story())
     workspace = TextsWorkspace(cli.folder / "texts", cli.folder, None, {})

@@ -39,8 +39,10 @@ export function setTyping({ words, hasTyping }) {
 
 // `goesOn` makes it part of the last step, as the letters of one field are.
 export function edit(words, goesOn = false) {
-  if (!goesOn) update({ typingSteps: [...state.typingSteps, state.sentence], undoneSteps: [] });
+  const before = state.sentence;
+  // The words go first: to draw the old ones would undo the key in its field.
   setTyping({ words, hasTyping: true });
+  if (!goesOn) update({ typingSteps: [...state.typingSteps, before], undoneSteps: [] });
 }
 
 export function dropTyping() {
