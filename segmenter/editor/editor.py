@@ -244,7 +244,7 @@ class Editor:
                 "needsGloss": self.needs_gloss,
                 "hasGlosses": bool(self.work.tally.has_gloss.any()),
                 "files": [
-                    {"name": name, "done": int(is_done[rows].sum()), "total": len(rows)}
+                    {"name": name, "done": _count_in(is_done, rows), "total": len(rows)}
                     for name, rows in contents.files.items()
                 ],
                 "isReady": self.is_ready,
@@ -255,6 +255,10 @@ class Editor:
                 "changed": cuts and cuts.changes and len(cuts.changes.lines),
                 "gains": list(cuts.changes.words.items())[:6] if cuts and cuts.changes else [],
             }
+
+
+def _count_in(flags: Array, rows: range) -> int:
+    return int(np.count_nonzero(flags[rows.start : rows.stop]))
 
 
 def _last_written(path: Path) -> tuple[int, int] | None:

@@ -201,8 +201,7 @@ class Project:
         """Those of these sentences, or all if one of them may have moved."""
         known = (self._ledger.sources.get(name) for name in ids)
         names = {source.file if source else None for source in known}
-        files = [name for name in names if name and (self.root / name).is_file()]
-        if len(files) == len(names) and not self._texts.outdated(self._ledger, files):
+        if all(name and self._texts.is_unchanged(self._ledger, name) for name in names):
             return []
         self._names = self._texts.names(self._ledger)
         return self._names

@@ -3,6 +3,7 @@
 import glob
 import hashlib
 import os
+import time
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
@@ -24,6 +25,7 @@ FOLDER = ".segmenter"
 _WHOLE_FOLDER = "whole-folder"
 # They choose among files or sentences, and do not change how one is read.
 _CHOOSING = ("path", "test", "test_format", "predicted_encoding", "speakers", "skip_speakers")
+_COARSEST_CLOCK = 2.0  # seconds, between the times that a FAT disk can give a file
 
 
 def reading_keys(options: ReadOptions, morphemes: bool = False) -> dict[str, Any]:
@@ -51,6 +53,14 @@ def _digest(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    """It changes with the file. None if that was written so lately that it might not."""
+    status = path.stat()
+    if time.time() - status.st_mtime < _COARSEST_CLOCK:
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
 class Texts:
     """Attributes
     ----------
@@ -72,6 +82,7 @@ class Texts:
         self.home = home or self.root / FOLDER
         self.store = store.Store(self.home / store.NAME)
         self._has_warned = False
+        self._stamps: dict[str, tuple[tuple[int, ...], str]] = {}
 
     @staticmethod
     def _root_above(top: Path) -> Path:
@@ -142,6 +153,20 @@ class Texts:
             if not known or (known.digest, known.keys) != (digest, self._keys_for(name, ledger)):
                 found[name] = digest
         return found
+
+    def is_unchanged(self, ledger: Ledger, name: str) -> bool:
+        """Whether the ledger has that file as it is. It is read only if its stamp is new."""
+        path, known = self.root / name, ledger.files.get(name)
+        if not (known and path.is_file()):
+            return False
+        stamp = _stamp(path)
+        if stamp and self._stamps.get(name) == (stamp, known.digest):
+            return known.keys == self._keys_for(name, ledger)
+        if self.outdated(ledger, [name]):
+            return False
+        if stamp:
+            self._stamps[name] = stamp, known.digest
+        return True
 
     def vanished(self, ledger: Ledger) -> list[str]:
         present = (name for name, file in ledger.files.items() if file.digest)

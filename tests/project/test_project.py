@@ -207,6 +207,17 @@ def test_a_compound_alone_on_its_line_stays_one_word(path):
     assert [glosses(each) for each in sg.read_sentences(path)[-2:]] == ["dog-run", "dog-cat"]
 
 
+def test_an_accept_sees_an_edit_that_kept_the_files_size_and_time(path):
+    os.utime(path, (0, 0))
+    project = opened(path)
+    give(project, 3, 0, "bird")
+    sentence = project.sentences[0]
+    path.write_text(path.read_text().replace("dog-PL", "fox-PL"))
+    os.utime(path, (0, 0))
+    project.accept(glossed(sentence, 1, "go"), [1])
+    assert glosses(project.sentence(sentence.id)) == "fox-PL go"
+
+
 def test_a_copy_that_was_made_before_there_was_a_store(cli, path):
     other = shutil.copytree(path.parent, cli.folder / "other")
     edit(other / path.name, 3, 0, "bird")
