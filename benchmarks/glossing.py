@@ -108,6 +108,7 @@ def _job(tree: Path, glossed: int, others: int) -> list[float]:
 
 def cost() -> Iterator[str]:
     whole = len(_read("tsez", "train"))
+    _job(ROOT, 20, 1)  # compiling would count in the first job's memory
     with workshop() as folder:
         for name, sizes, turns, target in (
             ("training on Tsez", (whole, 0), 2, 3),

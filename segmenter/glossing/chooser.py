@@ -23,7 +23,7 @@ CROSSED_BITS, MOST_CHOICES = 20, 64
 # These pairs of them are crossed.
 LINKED = ((0, 0), (2, 1), (3, 1), (2, 3), (1, 1))
 # So many learners go through the examples in orders of their own, and their weights are averaged.
-_LEARNERS, _PASSES = 2, 4
+_LEARNERS = 2
 _LARGEST_SCORE = 30.0
 
 # `shared` is its parse's row of features and attributes, and `glosses` the key of its glosses.
@@ -308,14 +308,14 @@ def teach(examples: Examples, order: Array, learner: Learner) -> None:
     _teach(*examples, order, learner, trellis, np.ones(size, bool), np.zeros(size))
 
 
-def trained(parts: Sequence[Examples]) -> Weights:
+def trained(parts: Sequence[Examples], passes: int) -> Weights:
     """The mean of the weights after each pass of each learner."""
 
     def learn(seed: int) -> Weights:
         weights, rng = Weights.of_priors(), np.random.default_rng(seed)
         learner = Learner(weights, Weights(*map(np.zeros_like, weights)), Rates())
         sums = Weights(*map(np.zeros_like, weights))
-        for _ in range(_PASSES):
+        for _ in range(passes):
             for index in rng.permutation(len(parts)):
                 teach(parts[index], rng.permutation(len(parts[index].choices.words) - 1), learner)
             for total, now in zip(sums, weights, strict=True):
@@ -324,5 +324,5 @@ def trained(parts: Sequence[Examples]) -> Weights:
 
     learnt = in_threads(learn, range(_LEARNERS), None)
     plain, crossed_pairs = (np.sum(each, axis=0) for each in zip(*learnt, strict=True))
-    count = _LEARNERS * _PASSES
+    count = _LEARNERS * passes
     return Weights(plain / count, crossed_pairs / count)

@@ -1,7 +1,7 @@
 """The examples that the chooser is trained on."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import pairwise
 from typing import Any
 
@@ -26,9 +26,11 @@ from segmenter.glossing.spelling import letters_of
 from segmenter.jit import inline, kernel, record
 
 # Each fold counts a lexicon anew, so a large text has fewer.
-_FEWEST_FOLDS, _MOST_FOLDS, _WORDS_IN_FOLDS = 4, 12, 120_000
+_FEWEST_FOLDS, _MOST_FOLDS, _WORDS_IN_FOLDS = 3, 12, 120_000
 # New words cost most, and those among so many words teach all that they can.
-_WORDS_WITH_NEW = 12_000
+_WORDS_WITH_NEW = 10_000
+# The chooser goes through a large text fewer times, with no loss.
+_FEWEST_PASSES, _MOST_PASSES, _WORDS_IN_PASSES = 2, 4, 80_000
 _SENTENCES_AT_ONCE = 60
 # One morpheme of a true analysis. `as_new` is the key of the gloss that it would have as a new stem
 # before its `core` is put in. `folded` is that in small letters, and `size` the length of its form.
@@ -132,15 +134,19 @@ def trained(
         return Weights.of_priors()
     words = sum(len(each.words) for each in lessons)
     folds = min(max(_WORDS_IN_FOLDS // words, _FEWEST_FOLDS), _MOST_FOLDS, len(lessons))
-    share, folded = min(_WORDS_WITH_NEW / words, 1), []
+    share = min(_WORDS_WITH_NEW / words, 1)
+    folded: list[Future[list[Examples]]] = []
     # One fold's kernels run on another core while the next fold is counted.
     with ThreadPoolExecutor(1) as other_core:
         for start, end in pairwise(np.linspace(0, len(lessons), folds + 1).astype(int).tolist()):
             on_lesson(start)
-            held_out, others = lessons[start:end], associations.copy()
-            associate(others, held_out, concordance, -1)
+            held_out = lessons[start:end]
             matcher = Matcher(lexicon.without({each.place for each in held_out}))
+            wait(folded)  # the fold before holds a copy of the associations until it is done
+            others = associations.copy()
+            associate(others, held_out, concordance, -1)
             evidence = Evidence(matcher, others.table, concordance)
             folded.append(other_core.submit(_examples, *_hidden(held_out, evidence, share)))
             del matcher, evidence, others  # or two folds' counts would be held at once
-    return chooser.trained([each for fold in folded for each in fold.result()])
+    passes = min(max(_WORDS_IN_PASSES // words, _FEWEST_PASSES), _MOST_PASSES)
+    return chooser.trained([each for fold in folded for each in fold.result()], passes)

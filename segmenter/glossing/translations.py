@@ -54,7 +54,7 @@ def words_of(translation: str) -> tuple[str, ...]:
 def _read(word: str, code: str) -> Translated:
     from simplemma import lemmatize  # it loads a dictionary
 
-    lemma = lemmatize(word.lower(), code) if word.isalpha() else word.lower()
+    lemma = lemmatize(word.lower(), code, low_memory=True) if word.isalpha() else word.lower()
     if code != "de" or not word[0].isupper():  # German's nouns keep their capitals
         lemma = lemma.lower()
     if not lemma.isalnum():
