@@ -1,5 +1,6 @@
 """The page never loses work, nor says anything that the store does not hold."""
 
+import re
 import signal
 
 import pytest
@@ -148,7 +149,13 @@ def test_an_answer_that_is_lost_is_asked_for_again(page):
 
 def test_a_gloss_that_was_renamed_can_be_typed_again(page):
     rename(page, "PST", "PFV")
-    gloss(page, "t.1", 1, "lom-i", "run-PST")
+    go_to(page, "t.1")
+    type_in(page, 1, "lom-i", "run-PST")
+    # Once the glosser has learnt the renaming, PST is a new label that is like PRS.
+    press(page, "Enter", re.compile("is stored|Nothing has been changed"))
+    if page.get_by_role("alert").count():
+        agree(page, "PST is a new label (you have PRS). Accept it anyway?")
+    expect(page.locator("#said")).to_contain_text("t.1 is stored")
     assert stored()[:2] == ["dog-PL run-PST", "cat-PL sleep-PFV"]
 
 
