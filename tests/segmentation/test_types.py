@@ -83,6 +83,7 @@ def test_frequencies_match_enumeration_when_cold():
     assert distance_from_enumeration("ababab", 2, "uniform") < TOLERANCE
 
 
+@pytest.mark.slow  # it compiles a broken copy of the kernels
 def test_enumeration_notices_when_the_binomial_term_is_dropped(tmp_path, monkeypatch):
     source = Path(kernel.__file__).read_text()
     (tmp_path / "broken.py").write_text(source.replace("(total - m) / (m + 1)", "1.0"))
