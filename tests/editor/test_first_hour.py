@@ -30,6 +30,15 @@ from tests.editor.conftest import in_both_browsers
 from tests.project import texts
 
 pytestmark = pytest.mark.slow
+# The index of the first word that differs, or else Enter. A new guess cannot come in between.
+_ENTER_UNLESS_WRONG = """wanted => {
+    const lines = token => [...token.querySelectorAll(".forms, .glosses")].map(e => e.textContent);
+    const shown = [...document.querySelectorAll("#sentence .token")].map(lines);
+    const wrong = wanted.findIndex((each, at) => each.join("|") !== shown[at].join("|"));
+    const enter = new KeyboardEvent("keydown", { key: "Enter", bubbles: true });
+    if (wrong < 0) document.getElementById("sentence").dispatchEvent(enter);
+    return wrong;
+}"""
 
 
 @in_both_browsers
@@ -207,15 +216,12 @@ def test_forty_unspaced_sentences_go_through_the_page_into_the_file(corpora, cli
         cut(page, [word.text for word in words])
         expect_line(page, "text", [word.text for word in words])
         page.wait_for_timeout(550)
-        for at, word in enumerate(words):
-            wanted = [joined(word, part) for part in ("form", "gloss")]
-            token = page.locator("#sentence .token").nth(at)
-            if token.locator(".forms, .glosses").all_text_contents() != wanted:
-                type_in(page, at, *wanted)
-                typed += 1
         name, question = reference(page), page.get_by_role("button", name="Yes")
         is_stored = page.locator("#said", has_text=f" {name} is stored")
-        page.keyboard.press("Enter")
+        wanted = [[joined(word, part) for part in ("form", "gloss")] for word in words]
+        while (wrong := page.evaluate(_ENTER_UNLESS_WRONG, wanted)) >= 0:
+            type_in(page, wrong, *wanted[wrong])
+            typed += 1
         expect(is_stored.or_(question)).to_be_visible()
         if question.count():
             accept(page, True)
