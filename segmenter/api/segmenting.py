@@ -1,11 +1,10 @@
 """Finding words."""
 
 import os
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import compress
 from typing import Any, ClassVar, overload
 
 from segmenter.api.components import Proposal, as_sentences
@@ -21,7 +20,6 @@ from segmenter.api.notebook import ShownSegmentation, observers
 from segmenter.api.scoring import spaced, warn_of_spaces
 from segmenter.api.tokenizers import SpacyTokenizer
 from segmenter.arrays import Array, Arrays
-from segmenter.corpus.characters import nfc
 from segmenter.corpus.lines import SHORT_LINE, Line, blocks, check_separator, checked
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.scripts import mixes_scripts
@@ -35,7 +33,6 @@ from segmenter.learning.items import Correction, Item, Phrase, WordEntries, Word
 from segmenter.learning.knowledge import Knowledge
 from segmenter.learning.near_misses import warn_of_near_misses
 from segmenter.learning.phrases import rephrased
-from segmenter.learning.span_model import SpanModel
 from segmenter.mcmc.estimates import MinimumBayesRisk
 from segmenter.mcmc.loop import Callback
 from segmenter.reuse import reused
@@ -51,14 +48,14 @@ from segmenter.stages import writing
 from segmenter.stages.analysis import Analysis, Planner
 from segmenter.stages.changes import Changes, changes
 from segmenter.stages.drafts import Drafts
-from segmenter.stages.junctions import with_junctions_fixed
 from segmenter.stages.levels import AtSpaces, MorphemeStage, WordStage, has_its_spaces
 from segmenter.stages.old_checkpoints import as_it_began
 from segmenter.stages.relearning import as_text, relearned, warn_of_lasting, with_list
 from segmenter.stages.scoring import Gold, gold_levels
-from segmenter.stages.searching import UsersWords, search_tokens
+from segmenter.stages.searching import search_tokens
 from segmenter.stages.short_texts import ShortTexts
 from segmenter.stages.trained import TrainedStages
+from segmenter.stages.users_words import UsersWords, corrected_words
 from segmenter.storage import Header, PathLike
 
 # Settings that a draft does not depend on.
@@ -108,7 +105,7 @@ class Segmenter(Learning[Changes], Estimator):
         self._analysis: Analysis | None = None
         self._state: TrainedStages | None = None
         self._prepared: tuple[TrainedStages, object, Known] | None = None
-        self._spelled: tuple[Knowledge, UsersWords] | None = None
+        self._gathered_words: UsersWords | None = None
         self._short_texts: tuple[Known, ShortTexts] | None = None
         self._loaded: tuple[TrainedStages, Knowledge] | None = None
         self._notation = Notation((), self.morphemes, self.output_separator)
@@ -162,29 +159,18 @@ class Segmenter(Learning[Changes], Estimator):
         if own is None or own[0] is not trained or own[1] != settings:
             rules = self._own_rules.completed(trained.implied)
             if "foreign" in rules.rules:  # which would tear a word such as T恤
-                mixed = filter(mixes_scripts, dict.fromkeys(self._corrected_words()))
+                mixed = filter(mixes_scripts, dict.fromkeys(corrected_words(self.knowledge)))
                 rules = replace(rules, whole=(*rules.whole, *mixed))
             known = Known(trained.words.alphabet, rules)
             own = self._prepared = trained, deepcopy(settings), known
         return trained, own[2]
 
-    def _corrected_words(self) -> list[str]:
-        sentences = (each.sentence for each in self.knowledge.corrections())
-        return [word.text for sentence in sentences for word in sentence.all_tokens]
-
-    def _spelled_words(self) -> UsersWords:
-        known = self.knowledge
-        if self._spelled is None or self._spelled[0] is not known:
-            listed: set[str] = set()
-            for each in known.in_force(WordList):
-                words = compress(map("".join, each.words), each.counts)
-                listed.update(nfc(word).casefold() for word in words)
-            corrected = {nfc(word).casefold() for word in self._corrected_words()}
-            self._spelled = known, UsersWords(listed, listed | corrected)
-        return self._spelled[1]
-
-    def _users_words(self) -> Container[str]:
-        return self._spelled_words().every
+    def _users_words(self) -> UsersWords:
+        """Gathered when they are first needed, and kept until the record changes."""
+        known, words = self.knowledge, self._gathered_words
+        if words is None or words.knowledge is not known:
+            words = self._gathered_words = UsersWords(known)
+        return words
 
     @property
     def text_rules(self) -> TextRules:
@@ -436,7 +422,7 @@ class Segmenter(Learning[Changes], Estimator):
 
         def tokens(_: object, text: Text, found: dict[str, Array]) -> list[list[Token]]:
             if search:
-                model, words = self._trained.words, self._spelled_words()
+                model, words = self._trained.words, self._users_words()
                 return search_tokens(text, found["words"], model, self.text_rules, words)
             return text.tokens(found["words"], symbols)
 
@@ -470,11 +456,7 @@ class Segmenter(Learning[Changes], Estimator):
         check_integer("count", count, 1, 1000)
         trained, known = self._ready()
         parsed = Text.continuing(list(checked("lines", [text])), known)
-        corpus = parsed.corpus
-        if isinstance(trained.words, SpanModel):
-            labels = trained.labels(parsed, known.rules, False, self._users_words)["words"]
-            corpus = with_junctions_fixed(parsed, labels)
-        found = trained.words.alternatives(corpus, count)
+        found = trained.alternatives(parsed, known.rules, count, self._users_words)
         symbols = self.spaces == "symbol"
         return [(parsed.words(labels, symbols)[0], p) for labels, p in found]
 

@@ -212,6 +212,10 @@ class _Finder:
         self._put(self.marks[number], index, is_certain)
         self.places[number] = index
 
+    def _settle_all(self, places: dict[int, int]) -> None:
+        for number, index in places.items():
+            self._settle(number, index)
+
     def _by_word(self, numbers: list[int], twins: list[int]) -> bool:
         """`numbers` are the marks that name some letters, and `twins` the words that have them.
         Returns whether it is clear which belongs to which."""
@@ -222,16 +226,14 @@ class _Finder:
             places = dict(zip(numbers, indices, strict=True))
         else:
             places = self._places_by_order(numbers, twins)
-        for number, index in places.items():
-            self._settle(number, index)
+        self._settle_all(places)
         return len(places) == len(numbers)
 
     def _among_twins(self, numbers: list[int], twins: list[int]) -> None:
         """If their order still does not tell, no word that may be a guess stays checked."""
         marks = [self.marks[number] for number in numbers]
         if places := self._places_by_order(numbers, twins):
-            for number, index in places.items():
-                self._settle(number, index)
+            self._settle_all(places)
         elif len(marks) >= len(twins):
             is_certain = len(marks) == len(twins)
             for number, index in zip(numbers, twins, strict=False):

@@ -73,9 +73,8 @@ def _beside_typing(word: Word, alternatives: Sequence[Alternative], typed: Lines
     kept = lines_of(as_given(word)) | dict(typed)
     if "categories" not in typed:
         with suppress(InputError):  # those that no longer pair up are left out
-            kept["categories"] = lines_of(analysed(word, kept, needs_categories=False))[
-                "categories"
-            ]
+            paired = analysed(word, kept, needs_categories=False)
+            kept["categories"] = lines_of(paired)["categories"]
     return kept
 
 

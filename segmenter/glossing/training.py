@@ -29,7 +29,7 @@ from segmenter.jit import inline, kernel, record
 _FEWEST_FOLDS, _MOST_FOLDS, _WORDS_IN_FOLDS = 3, 12, 120_000
 # New words cost most, and those among so many words teach all that they can.
 _WORDS_WITH_NEW = 10_000
-# The chooser goes through a large text fewer times, with no loss.
+# The chooser goes through a large text fewer times, which is about as accurate.
 _FEWEST_PASSES, _MOST_PASSES, _WORDS_IN_PASSES = 2, 4, 80_000
 _SENTENCES_AT_ONCE = 60
 # One morpheme of a true analysis. `as_new` is the key of the gloss that it would have as a new stem

@@ -21,7 +21,7 @@ class Merged(NamedTuple):
 
 
 def _their_names(theirs: Ledger, ours: Ledger) -> dict[str, str]:
-    """By our name for it, theirs for each file that was there when the store was copied."""
+    """By our name for it, theirs for each file that has one id in two copies of a project."""
     if theirs.settings["id"] != ours.settings["id"]:
         return {}
     name_of_id = {file.id: name for name, file in theirs.files.items()}

@@ -1,7 +1,7 @@
 """Cuts that web text needs, and that a model of clean text has never seen: beside emoji, and
 where a script without spaces meets another script or a sign."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from segmenter.corpus.corpus import BREAK, JOIN, Corpus
 from segmenter.corpus.scripts import Trait
 from segmenter.corpus.text import Text
 from segmenter.jit import cast_int, inline, kernel
+from segmenter.stages.users_words import UsersWords
 
 _EMOJI, _SIGN, _DIGIT = Trait.EMOJI.value, Trait.SIGN.value, Trait.DIGIT.value
 _SPACED, _UNSPACED = Trait.SPACED.value, Trait.UNSPACED.value
@@ -47,7 +48,7 @@ def next_junction(
     return -1
 
 
-def cut_at_junctions(text: Text, labels: Array, users_words: Callable[[], Container[str]]) -> None:
+def cut_at_junctions(text: Text, labels: Array, users_words: Callable[[], UsersWords]) -> None:
     """Add a boundary to the `labels` at each junction, unless it is in one of the user's words."""
     corpus = text.corpus
     arrays = corpus.units, text.traits, corpus.constraints, labels
@@ -57,7 +58,7 @@ def cut_at_junctions(text: Text, labels: Array, users_words: Callable[[], Contai
     ends = np.append(0, np.flatnonzero(labels) + 1)
     while site >= 0:
         word = np.searchsorted(ends, site, "right")
-        if corpus.spell(ends[word - 1], ends[word]).casefold() in users_words():
+        if users_words().has(corpus.spell(ends[word - 1], ends[word])):
             start = int(ends[word])
         else:
             labels[site], start = 1, site + 1

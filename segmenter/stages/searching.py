@@ -1,17 +1,14 @@
 """The tokens for a search index: the best words, and likely ones within and across them."""
 
-from collections.abc import Container
-from typing import NamedTuple
-
 import numpy as np
 import regex
 
 from segmenter.arrays import Array
-from segmenter.corpus.characters import nfc
 from segmenter.corpus.rules import TextRules
 from segmenter.corpus.text import Text, Token
 from segmenter.segmentation.methods import TrainedModel
 from segmenter.stages.junctions import with_junctions_fixed
+from segmenter.stages.users_words import UsersWords
 
 # A word's chance, times this power of the mean length of its line's words, must pass the bar: where
 # words are long, the doubt is spread over more spans. Both were chosen on held-out parts of the
@@ -27,13 +24,6 @@ _PART = regex.compile(
 _SHORTEST_PART = 2  # characters, of a word inside a listed one
 
 
-class UsersWords(NamedTuple):
-    """In NFC and small letters: those of the word lists, and those of the corrections too."""
-
-    listed: Container[str]
-    every: Container[str]
-
-
 def _part(token: Token, start: int, end: int) -> Token:
     return Token(token.text[start:end], token.start + start, token.start + end)
 
@@ -47,7 +37,7 @@ def _parts_of_listed(token: Token, words: UsersWords) -> list[Token]:
     """The fewest known words that spell it. A list makes the model so sure of its word that the
     lattice no longer has these."""
     size = len(token.text)
-    if size < 2 * _SHORTEST_PART or nfc(token.text).casefold() not in words.listed:
+    if size < 2 * _SHORTEST_PART or not words.is_listed(token.text):
         return []
     parts_up_to: dict[int, list[Token]] = {0: []}
     for end in range(_SHORTEST_PART, size + 1):
@@ -55,7 +45,7 @@ def _parts_of_listed(token: Token, words: UsersWords) -> list[Token]:
             [*parts, _part(token, start, end)]
             for start, parts in parts_up_to.items()
             if _SHORTEST_PART <= end - start < size
-            if nfc(token.text[start:end]).casefold() in words.every
+            if words.has(token.text[start:end])
         ]
         if ways:
             parts_up_to[end] = min(ways, key=len)

@@ -1,6 +1,6 @@
 """All that a segmenter needs for new text, and how it is saved."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,9 +18,10 @@ from segmenter.segmentation.bayes.frozen import FrozenModel
 from segmenter.segmentation.grammars import frozen  # noqa: F401 (kinds)
 from segmenter.segmentation.methods import LazyModel, TrainedModel, at_hand
 from segmenter.segmentation.stage import Stage
-from segmenter.stages.junctions import cut_at_junctions
+from segmenter.stages.junctions import cut_at_junctions, with_junctions_fixed
 from segmenter.stages.levels import AtSpaces
 from segmenter.stages.memory import Memory
+from segmenter.stages.users_words import UsersWords
 from segmenter.storage import Header, nest, require, unnest
 
 _IMPLIED = ("punctuation", "rules", "letters", "unspaced", "whole")
@@ -45,6 +46,11 @@ class TrainedStages:
     def words(self) -> TrainedModel:
         return at_hand(self.models["words"])
 
+    @property
+    def _cuts_at_junctions(self) -> bool:
+        """The other models are experiments, and get no help."""
+        return isinstance(self.words, SpanModel)
+
     @cached_property
     def _parsed_phrases(self) -> dict[tuple[str, ...], list[Corpus]]:
         """By the units of the last text that the model's alphabet lacks."""
@@ -62,10 +68,10 @@ class TrainedStages:
         text: Text,
         rules: TextRules,
         all_levels: bool,
-        users_words: Callable[[], Container[str]],
+        users_words: Callable[[], UsersWords],
     ) -> dict[str, Array]:
         corpus, labels = text.corpus, self.words.segment(text.corpus)
-        if isinstance(self.words, SpanModel):  # the others are experiments, and get no help
+        if self._cuts_at_junctions:
             cut_at_junctions(text, labels, users_words)
         labels = self._rephrased(corpus, labels, rules) if self.phrases and len(corpus) else labels
         found = {"words": (outer := self.memories["words"].recall(corpus, labels, text.gaps))}
@@ -75,6 +81,16 @@ class TrainedStages:
             labels = self.memories[level].recall(corpus, labels, outer)
             found[level] = outer = stage.finished(corpus, outer, labels, rules.letters)
         return found
+
+    def alternatives(
+        self, text: Text, rules: TextRules, count: int, users_words: Callable[[], UsersWords]
+    ) -> list[tuple[Array, float]]:
+        """The likeliest labels of the words, with their chances. All have the cuts at junctions."""
+        corpus = text.corpus
+        if self._cuts_at_junctions:
+            labels = self.labels(text, rules, False, users_words)["words"]
+            corpus = with_junctions_fixed(text, labels)
+        return self.words.alternatives(corpus, count)
 
     def contents(self) -> tuple[Header, Arrays]:
         header: Header = {"implied": {name: getattr(self.implied, name) for name in _IMPLIED}}
